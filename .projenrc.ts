@@ -1,5 +1,6 @@
 import { awscdk, javascript } from 'projen';
 import { configureLint } from './projenrc/lint';
+import { addSuite } from './projenrc/suites';
 import { configureTasks } from './projenrc/tasks';
 
 /** A placeholder: there is no public repository yet. Everything that names one derives from this. */
@@ -86,5 +87,6 @@ for (const folder of ['examples', 'scripts']) {
 
 configureLint(project);
 configureTasks(project);
+addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 
 project.synth();
