@@ -30,7 +30,9 @@ const project = new awscdk.AwsCdkConstructLibrary({
   cdkVersion: '2.274.0',
   constructsVersion: '10.5.1',
   peerDeps: ['cdk-nag@^3.1.0'],
-  bundledDeps: ['yaml@^2.9.1'],
+  // commander 14 is the last release line that supports Node 20.
+  bundledDeps: ['commander@^14.0.3', 'yaml@^2.9.1'],
+  bin: { 'cdk-k8s-least-privilege': 'lib/cli/bin.js' },
   // Source maps would double the tarball.
   tsconfig: { compilerOptions: { inlineSourceMap: false, inlineSources: false } },
   devDeps: [
@@ -88,5 +90,6 @@ for (const folder of ['examples', 'scripts']) {
 configureLint(project);
 configureTasks(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
+addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 
 project.synth();
