@@ -1,0 +1,113 @@
+import type * as YAML from 'yaml';
+import { InputError } from './input-error';
+import { checkInputSize, normalizeText, readTextFile } from './text';
+
+/** Far more than anyone writes by hand, and far fewer than an alias bomb expands to. */
+const MAX_ALIAS_EXPANSIONS = 10_000;
+
+/** One document of a YAML stream. */
+export interface YamlDocument {
+  /** Plain objects, arrays and scalars, and never null. */
+  readonly value: unknown;
+  /** The line where the value starts, counted from 1. */
+  readonly line: number;
+  /** The comments and separators between the value before and this one. */
+  readonly preamble: string;
+}
+
+/** Reads a user's YAML or JSON file, in any encoding that `readTextFile` takes. */
+export function readYamlFile(path: string): YamlDocument[] {
+  return parseYaml(readTextFile(path), path);
+}
+
+/**
+ * Parses a stream of YAML or JSON documents as Kubernetes tools do, and leaves out the empty ones.
+ *
+ * @param source names the input in errors, which never quote it because it may hold secrets
+ */
+export function parseYaml(input: string, source: string): YamlDocument[] {
+  checkInputSize(Buffer.byteLength(input), source);
+  const yaml = loadYaml();
+  const text = normalizeText(input);
+  const lines = new yaml.LineCounter();
+  const composer = new yaml.Composer({
+    // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal, but keeps dates and times as text.
+    version: '1.1',
+    customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || (!tag.tag.endsWith(':timestamp') && tag.format !== 'TIME')),
+    strict: false,
+    uniqueKeys: false,
+    logLevel: 'silent',
+  });
+
+  const documents: YamlDocument[] = [];
+  let previousEnd = 0;
+  for (const document of composer.compose(new yaml.Parser(lines.addNewLine).parse(text), true, text.length)) {
+    const [error] = document.errors;
+    if (error) {
+      throw new InputError(source, `This is not valid YAML: ${withoutQuotedInput(error.message)}.`, lines.linePos(error.pos[0]).line);
+    }
+    const [start, end] = document.contents?.range ?? document.range;
+    const line = lines.linePos(start).line;
+    const value = toValue(document, (problem) => new InputError(source, problem, line));
+    if (value !== null) {
+      documents.push({ value, line, preamble: text.slice(previousEnd, start) });
+      previousEnd = end;
+    }
+  }
+  return documents;
+}
+
+/** Writes documents that YAML 1.1 and 1.2 read alike, with no aliases and no folded lines. */
+export function formatYaml(documents: readonly unknown[]): string {
+  const yaml = loadYaml();
+  return documents
+    .map((document) => yaml.stringify(document, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 }))
+    .join('---\n');
+}
+
+/** Whether a parsed value is a mapping. */
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function toValue(document: YAML.Document, refuse: (problem: string) => InputError): unknown {
+  try {
+    let anchored = false;
+    const value = document.toJS({ maxAliasCount: MAX_ALIAS_EXPANSIONS, onAnchor: () => { anchored = true; } });
+    if (anchored) {
+      checkExpansion(value);
+    }
+    return value;
+  } catch (error) {
+    throw refuse(error instanceof RangeError || /Excessive alias count/.test((error as Error).message)
+      ? 'The aliases in this document expand too far, or without end. Write the values out in their place.'
+      : `This is not valid YAML: ${withoutQuotedInput((error as Error).message)}.`);
+  }
+}
+
+/** The parser's own count misses cycles and aliases of empty collections, which would stall whoever walks the value. */
+function checkExpansion(root: unknown): void {
+  const seen = new Set<object>();
+  let repeats = 0;
+  const walk = (value: unknown): void => {
+    if (typeof value !== 'object' || value === null) {
+      return;
+    }
+    if (seen.has(value) && ++repeats > 100 * MAX_ALIAS_EXPANSIONS) {
+      throw new RangeError();
+    }
+    seen.add(value);
+    Object.values(value).forEach(walk);
+  };
+  walk(root);
+}
+
+/** The parser puts the offending text last, after a colon and a space. */
+function withoutQuotedInput(message: string): string {
+  return message.replace(/(?<=[\w)]): [^]*$/, '');
+}
+
+function loadYaml(): typeof YAML {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most apps read no YAML, and should not pay to load it
+  return require('yaml');
+}
