@@ -1,0 +1,53 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { Command, CommanderError } from 'commander';
+import { ExitCode, Io, Subcommand } from './command';
+
+/** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
+const SUBCOMMANDS: Subcommand[] = [
+];
+
+const EXIT_CODES_HELP = `
+Exit codes:
+  ${ExitCode.DONE}  done
+  ${ExitCode.FAILED}  a failing result that you asked to fail on
+  ${ExitCode.BAD_INPUT}  bad input or usage`;
+
+/** Runs the command with the arguments that follow its name. It never throws, and never ends the process. */
+export async function main(args: readonly string[], io: Io, subcommands: readonly Subcommand[] = SUBCOMMANDS): Promise<ExitCode> {
+  const { name, version, description } = JSON.parse(fs.readFileSync(path.join(__dirname, '..', '..', 'package.json'), 'utf8'));
+  const program = new Command(name)
+    .description(description)
+    .version(version)
+    .addHelpText('afterAll', EXIT_CODES_HELP)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text, write) => write(oneLine(text)),
+    });
+
+  let exitCode = ExitCode.DONE;
+  for (const subcommand of subcommands) {
+    const command = program.command(subcommand.name);
+    subcommand.configure(command);
+    command.action(async () => { exitCode = await subcommand.run(command, io); });
+  }
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      // Commander has already printed the help, the version or its complaint.
+      return error.exitCode === 0 ? ExitCode.DONE : ExitCode.BAD_INPUT;
+    }
+    io.stderr.write(oneLine(`error: ${(error as Error).message}`));
+    return ExitCode.BAD_INPUT;
+  }
+}
+
+/** Also keeps control characters in users' text from reaching the terminal. */
+function oneLine(text: string): string {
+  return `${text.trim().replace(/\p{Cc}+/gu, ' ')}\n`;
+}

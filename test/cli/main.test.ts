@@ -1,0 +1,38 @@
+import { run } from './run';
+import { ExitCode, readInputs, Subcommand } from '../../src/cli/command';
+
+const echo: Subcommand = {
+  name: 'echo',
+  configure: (command) => command.description('print the input').argument('[files...]').option('--fail'),
+  async run(command, io) {
+    (await readInputs(command.args, io)).forEach((input) => io.stdout.write(`${input.source}=${input.text}`));
+    return command.opts().fail ? ExitCode.FAILED : ExitCode.DONE;
+  },
+};
+
+test.each([[['--help']], [['echo', '--help']]])('%j describes the subcommand and the exit codes', async (args) => {
+  const result = await run(args, '', [echo]);
+  expect(result).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(result.stdout).toMatch(/print the input[^]*2 {2}bad input or usage/);
+});
+
+test('--version prints the version', async () => {
+  expect(await run(['--version'])).toEqual({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\S*\n$/), stderr: '' });
+});
+
+test('no subcommand is a usage error that shows the help', async () => {
+  expect(await run([], '', [echo])).toEqual({ exitCode: 2, stdout: '', stderr: expect.stringContaining('Usage: cdk-k8s-least-privilege') });
+});
+
+test('a subcommand reads decoded standard input and chooses the exit code', async () => {
+  expect(await run(['echo', '--fail'], Buffer.from('\uFEFFa\r\n', 'utf16le'), [echo])).toEqual({ exitCode: 1, stdout: 'standard input=a\n', stderr: '' });
+});
+
+test.each([
+  [['ecko'], "error: unknown command 'ecko' (Did you mean echo?)\n"],
+  [['echo', '--nothing'], "error: unknown option '--nothing'\n"],
+  [['echo', 'no\nsuch'], 'error: no such: There is no such file.\n'],
+  [['echo'], 'error: standard input: Nothing is piped in. Pipe the input to the command, or name a file.\n'],
+])('%j is refused in one line', async (args, stderr) => {
+  expect(await run(args, undefined, [echo])).toEqual({ exitCode: 2, stdout: '', stderr });
+});
