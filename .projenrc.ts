@@ -1,4 +1,5 @@
 import { awscdk, javascript } from 'projen';
+import { configureChecks } from './projenrc/checks';
 import { configureLint } from './projenrc/lint';
 import { addSuite } from './projenrc/suites';
 import { configureTasks } from './projenrc/tasks';
@@ -89,6 +90,7 @@ for (const folder of ['examples', 'scripts']) {
 
 configureLint(project);
 configureTasks(project);
+configureChecks(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 

@@ -1,1 +1,2 @@
-export {};
+export * from './tfsec/severity';
+export * from './tfsec/tfsec-checks';
