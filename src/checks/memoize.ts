@@ -1,0 +1,10 @@
+/** Computes `compute(key)` once for each key, and forgets it with the key. */
+export function memoize<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) {
+      results.set(key, compute(key));
+    }
+    return results.get(key)!;
+  };
+}

@@ -1,0 +1,154 @@
+import { alternatives, entries, hasPlaceholder, isObject, isPlaceholder, JsonObject, parseJson } from '../template/intrinsics';
+
+/** One key under one operator of a statement's `Condition`. */
+export interface Condition {
+  /** As written, such as `ForAllValues:StringEqualsIfExists`. */
+  readonly operator: string;
+  readonly key: string;
+  readonly values: string[];
+}
+
+/** One entry of a statement's `Principal`. A bare `*` has the type `AWS`. */
+export interface Principal {
+  readonly type: string;
+  readonly id: string;
+}
+
+/** A statement in which every element is a list of texts, with placeholders such as `<AWS::Partition>`. */
+export interface Statement {
+  readonly sid?: string;
+  /** `Allow` also where only a deployment can tell. */
+  readonly effect: 'Allow' | 'Deny';
+  readonly actions: string[];
+  readonly notActions: string[];
+  readonly resources: string[];
+  readonly notResources: string[];
+  readonly principals: Principal[];
+  readonly notPrincipals: Principal[];
+  readonly conditions: Condition[];
+  /** Whether there are more conditions, which only a deployment can tell. */
+  readonly hasUnknownConditions: boolean;
+}
+
+/** What could be read of a policy document. */
+export interface PolicyDocument {
+  readonly statements: Statement[];
+  /** Where the document breaks IAM's grammar, each as a clause: `the document has no Statement`. */
+  readonly problems: string[];
+  /** Whether there are more statements, which only a deployment can tell. */
+  readonly hasUnknownStatements: boolean;
+}
+
+const DOCUMENT_ELEMENTS = ['Version', 'Id', 'Statement'];
+const STATEMENT_ELEMENTS = ['Sid', 'Effect', 'Action', 'NotAction', 'Resource', 'NotResource', 'Principal', 'NotPrincipal', 'Condition'];
+
+/**
+ * Reads a policy document as a template has it: an object or JSON text, with or without intrinsic functions.
+ * It never throws. Under `Fn::If`, the statements of both branches count.
+ *
+ * @param template the whole template, where there is one, for its mappings and its `CfnJson` resources
+ */
+export function readPolicyDocument(document: unknown, template?: unknown): PolicyDocument {
+  return new DocumentReader(template).read(document);
+}
+
+/** The statements that grant something. */
+export function allows(document: PolicyDocument): Statement[] {
+  return document.statements.filter((statement) => statement.effect === 'Allow');
+}
+
+class DocumentReader {
+  private readonly problems = new Set<string>();
+  private unknowns = 0;
+
+  constructor(private readonly template: unknown) {}
+
+  public read(value: unknown): PolicyDocument {
+    const documents = alternatives(value, this.template).map((option) => (typeof option === 'string' ? parseJson(option) ?? option : option));
+    const bodies = this.objects(documents, 'the document').flatMap((document) => {
+      this.checkElements(document, DOCUMENT_ELEMENTS, 'the document');
+      const statements = entries(document.Statement, this.template);
+      if (statements.length === 0) {
+        this.problems.add('the document has no Statement');
+      }
+      return this.objects(statements, 'a statement');
+    });
+    if (documents.every((document) => document === undefined)) {
+      this.problems.add('the document is missing');
+    }
+    const hasUnknownStatements = this.unknowns > 0;
+    const statements = bodies.map((body) => this.statement(body));
+    return { statements, problems: [...this.problems], hasUnknownStatements };
+  }
+
+  private statement(body: JsonObject): Statement {
+    this.checkElements(body, STATEMENT_ELEMENTS, 'a statement');
+    const effects = alternatives(body.Effect, this.template);
+    if (!effects.every((effect) => effect === 'Allow' || effect === 'Deny' || isPlaceholder(effect))) {
+      this.problems.add('an Effect is neither Allow nor Deny');
+    }
+    const unknownsBefore = this.unknowns;
+    const conditions = this.conditions(body.Condition);
+    return {
+      sid: typeof body.Sid === 'string' ? body.Sid : undefined,
+      effect: effects.every((effect) => effect === 'Deny') ? 'Deny' : 'Allow',
+      conditions,
+      hasUnknownConditions: this.unknowns > unknownsBefore,
+      actions: this.texts(body.Action, 'an Action'),
+      notActions: this.texts(body.NotAction, 'a NotAction'),
+      resources: this.texts(body.Resource, 'a Resource'),
+      notResources: this.texts(body.NotResource, 'a NotResource'),
+      principals: this.principals(body.Principal),
+      notPrincipals: this.principals(body.NotPrincipal),
+    };
+  }
+
+  private conditions(value: unknown): Condition[] {
+    return this.members(value, 'a Condition').flatMap(([operator, block]) => (
+      this.members(block, 'what follows a condition operator').map(([key, values]) => ({
+        operator,
+        key,
+        values: this.texts(entries(values, this.template).map((item) => (typeof item === 'object' ? item : String(item))), 'a condition value'),
+      }))
+    ));
+  }
+
+  private principals(value: unknown): Principal[] {
+    return alternatives(value, this.template).flatMap((option) => {
+      if (option === '*' || isPlaceholder(option)) {
+        return [{ type: 'AWS', id: String(option) }];
+      }
+      return this.members(option, 'a Principal').flatMap(([type, ids]) => this.texts(ids, 'a Principal').map((id) => ({ type, id })));
+    });
+  }
+
+  private texts(value: unknown, what: string): string[] {
+    const all = entries(value, this.template);
+    const texts = all.filter((entry) => typeof entry === 'string');
+    if (texts.length < all.length) {
+      this.problems.add(`${what} is not text`);
+    }
+    return texts;
+  }
+
+  private members(value: unknown, what: string): Array<[string, unknown]> {
+    return this.objects(alternatives(value, this.template), what).flatMap((object) => Object.entries(object));
+  }
+
+  private objects(values: unknown[], what: string): JsonObject[] {
+    for (const value of values) {
+      if (isPlaceholder(value)) {
+        this.unknowns++;
+      } else if (value !== undefined && !isObject(value)) {
+        this.problems.add(`${what} is not a JSON object`);
+      }
+    }
+    return values.filter(isObject);
+  }
+
+  private checkElements(object: JsonObject, known: string[], what: string): void {
+    for (const key of Object.keys(object).filter((name) => !known.includes(name) && !hasPlaceholder(name))) {
+      this.problems.add(`${what} has the unknown element ${JSON.stringify(key)}`);
+    }
+  }
+}

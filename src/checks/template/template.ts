@@ -1,0 +1,87 @@
+import { isObject, member, placeholder } from './intrinsics';
+import { Value } from './value';
+
+/** For the types that others refer to by name, the property that holds the name. */
+const NAME_PROPERTIES = new Map([
+  ['AWS::EC2::LaunchTemplate', 'LaunchTemplateName'],
+  ['AWS::IAM::Group', 'GroupName'],
+  ['AWS::IAM::Role', 'RoleName'],
+  ['AWS::IAM::User', 'UserName'],
+  ['AWS::S3::Bucket', 'BucketName'],
+]);
+
+/** A resource as its template has it. */
+export class Resource {
+  public readonly type: string;
+  public readonly properties: Value;
+
+  constructor(public readonly template: Template, public readonly logicalId: string, definition: unknown) {
+    this.type = String(member(definition, 'Type'));
+    this.properties = new Value(member(definition, 'Properties'), template.json);
+  }
+
+  /** The texts by which other resources can refer to this one. */
+  public get names(): string[] {
+    const nameProperty = NAME_PROPERTIES.get(this.type);
+    return [
+      placeholder(this.logicalId),
+      ...['Arn', 'PolicyArn', 'VpcId', 'LaunchTemplateId'].map((attribute) => placeholder(`${this.logicalId}.${attribute}`)),
+      ...(nameProperty ? this.properties.get(nameProperty).texts : []),
+    ];
+  }
+}
+
+/** A CloudFormation template, indexed so that no look-up scans it twice. */
+export class Template {
+  private readonly byLogicalId = new Map<string, Resource>();
+  private readonly byType = new Map<string, Resource[]>();
+  private readonly indexes = new Map<string, Map<string, Resource[]>>();
+
+  constructor(public readonly json: unknown) {
+    const resources = member(json, 'Resources');
+    for (const [logicalId, definition] of Object.entries(isObject(resources) ? resources : {})) {
+      const resource = new Resource(this, logicalId, definition);
+      this.byLogicalId.set(logicalId, resource);
+      append(this.byType, resource.type, resource);
+    }
+  }
+
+  public resource(logicalId: string): Resource | undefined {
+    return this.byLogicalId.get(logicalId);
+  }
+
+  public ofType(...types: string[]): Resource[] {
+    return types.flatMap((type) => this.byType.get(type) ?? []);
+  }
+
+  /** The resource of a type that a text names, by reference or by its physical name. */
+  public named(type: string, name: string | undefined): Resource | undefined {
+    return name === undefined ? undefined : this.index(type, '', (resource) => resource.names).get(name)?.[0];
+  }
+
+  /** The resources of a type whose property at `path` refers to `target`. */
+  public referringTo(target: Resource, type: string, path: string): Resource[] {
+    const index = this.index(type, path, (resource) => resource.properties.get(path).texts);
+    return target.names.flatMap((name) => index.get(name) ?? []);
+  }
+
+  private index(type: string, path: string, keysOf: (resource: Resource) => string[]): Map<string, Resource[]> {
+    const id = `${type}/${path}`;
+    if (!this.indexes.has(id)) {
+      const index = new Map<string, Resource[]>();
+      this.ofType(type).forEach((resource) => keysOf(resource).forEach((key) => append(index, key, resource)));
+      this.indexes.set(id, index);
+    }
+    return this.indexes.get(id)!;
+  }
+}
+
+/** Adds a value to the list under a key. */
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) {
+    list.push(item);
+  } else {
+    lists.set(key, [item]);
+  }
+}

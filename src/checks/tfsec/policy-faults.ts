@@ -1,0 +1,42 @@
+import { Fault } from './tfsec-rule';
+import { findAction } from '../actions/action-table';
+import { allows, PolicyDocument, Statement } from '../policy/document';
+import { findingId } from '../rule';
+
+/** How `wildcardFaults` differs from tfsec, for each rule that uses it. */
+export const WILDCARD_DIFFERENCE = 'The actions that may have a wildcard resource are those that AWS cannot scope today, in any letter case, '
+  + 'not those on tfsec\'s fixed list. The exception for S3 objects holds in every partition.';
+
+/** tfsec skips a document that it cannot parse. Here that is a fault, so that nothing passes unread. */
+export function unreadableFaults(document: PolicyDocument): Fault[] {
+  return document.problems.map((problem) => ({
+    id: findingId('Malformed', problem),
+    problem: `The policy is malformed, so it cannot be checked in full: ${problem}.`,
+  }));
+}
+
+/** Each wildcard action, resource and principal that a document allows. As in tfsec, conditions excuse nothing. */
+export function wildcardFaults(document: PolicyDocument): Fault[] {
+  return [...unreadableFaults(document), ...allows(document).flatMap((statement) => {
+    const { actions, resources, principals, conditions } = statement;
+    const fault = (element: string, text: string, scope: unknown): Fault => ({
+      id: findingId(`${element}::${text}`, [scope, conditions]),
+      problem: `The policy allows the wildcard ${element.toLowerCase()} ${text}.`,
+    });
+    return [
+      ...actions.filter(isWildcard).map((action) => fault('Action', action, resources)),
+      ...resources.filter((resource) => isWildcard(resource) && !isExcused(resource, statement)).map((arn) => fault('Resource', arn, actions)),
+      ...principals.filter(({ type, id }) => type === 'AWS' && isWildcard(id)).map(({ id }) => fault('Principal', id, [actions, resources])),
+    ];
+  })];
+}
+
+function isWildcard(text: string): boolean {
+  return text.includes('*');
+}
+
+function isExcused(resource: string, { actions }: Statement): boolean {
+  // A bucket's ARN is usually a deploy-time value, and then only the actions tell that it is a bucket's.
+  const isInS3 = /^arn:(aws[a-z-]*|<[^>]+>):s3/.test(resource) || (resource.startsWith('<') && actions.every((action) => /^s3:/i.test(action)));
+  return (isInS3 && resource.endsWith('/*')) || actions.every((action) => findAction(action)?.resourceTypes.length === 0);
+}
