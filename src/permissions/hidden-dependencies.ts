@@ -1,0 +1,169 @@
+/** When AWS makes a further check, in words that complete "needed when". */
+export const CIRCUMSTANCES = {
+  'always': 'always',
+  'first-use': 'the account does not have the service-linked role yet',
+  'tags-in-call': 'the call carries tags',
+  'instance-profile': 'the instance has an instance profile',
+  'spot': 'the launch is the account\'s first on Spot',
+  'ssm-image': 'the image is given as an SSM alias',
+  'customer-key': 'the volume uses a customer key, even as the account\'s default',
+  'elb-v2': 'the load balancer is a network or application one',
+  'elb-v2-security-groups': 'a network or application load balancer has security groups',
+  'elb-classic': 'the load balancer is a classic one',
+  'elb-classic-default-group': 'a classic load balancer is given no security group',
+  'private-dns': 'the endpoint has private DNS',
+  'launch-template': 'the group uses a launch template',
+  'names-a-role': 'the call names a role',
+  'secrets-encryption': 'the cluster encrypts its Secrets with a key',
+  'key-policy-bypass': 'the call bypasses the key policy\'s lockout check',
+} as const;
+
+export type Circumstance = keyof typeof CIRCUMSTANCES;
+
+/** "Granting one of `calls` also needs `needs`": checks that AWS makes against the caller, who never makes those calls. */
+export interface HiddenDependency {
+  readonly calls: readonly string[];
+  readonly needs: readonly string[];
+  readonly when: Circumstance;
+  /** On whose word. */
+  readonly source: string;
+  /** Set when `needs` is the creation of this service's linked role. */
+  readonly linkedService?: string;
+}
+
+const ELB_GUIDE = 'Elastic Load Balancing guide, API permissions';
+const AUTO_SCALING_GUIDE = 'Auto Scaling guide, API permissions';
+const REFERENCE = 'AWS Service Authorization Reference';
+const CLUSTERAWSADM = 'clusterawsadm\'s controller policy';
+const UNCHECKED = 'general knowledge of AWS, not checked against a source';
+
+const ec2 = (...names: string[]): string[] => names.map((name) => `ec2:${name}`);
+const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
+
+function linkedRole(calls: string[], linkedService: string, source: string, when: Circumstance = 'first-use'): HiddenDependency {
+  return { calls, needs: ['iam:CreateServiceLinkedRole'], when, source, linkedService };
+}
+
+// The guide also lists two ClassicLink reads for the calls on classic instances. AWS's own EKS policy omits them, and so do we.
+const LOAD_BALANCING: HiddenDependency[] = [
+  {
+    calls: elb('CreateLoadBalancer'),
+    needs: ec2('DescribeAccountAttributes', 'DescribeInternetGateways', 'DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs'),
+    when: 'always',
+    source: `${ELB_GUIDE}; kubernetes/cloud-provider-aws#59`,
+  },
+  linkedRole(elb('CreateLoadBalancer'), 'elasticloadbalancing.amazonaws.com', ELB_GUIDE),
+  { calls: elb('CreateLoadBalancer'), needs: ec2('DescribeAddresses'), when: 'elb-v2', source: ELB_GUIDE },
+  {
+    calls: elb('CreateLoadBalancer'),
+    needs: ec2('GetSecurityGroupsForVpc'),
+    when: 'elb-v2-security-groups',
+    source: 'kubernetes-sigs/aws-load-balancer-controller#3917',
+  },
+  { calls: elb('CreateLoadBalancer'), needs: ec2('CreateSecurityGroup'), when: 'elb-classic-default-group', source: ELB_GUIDE },
+  {
+    calls: elb('CreateLoadBalancer', 'CreateTargetGroup', 'CreateListener', 'CreateRule'),
+    needs: elb('AddTags'),
+    when: 'tags-in-call',
+    source: `${REFERENCE}; kubernetes-sigs/aws-load-balancer-controller#3428`,
+  },
+  { calls: elb('CreateTargetGroup'), needs: ec2('DescribeInternetGateways', 'DescribeVpcs'), when: 'always', source: ELB_GUIDE },
+  {
+    calls: elb('RegisterTargets'),
+    needs: ec2('DescribeInstances', 'DescribeInternetGateways', 'DescribeSubnets', 'DescribeVpcs'),
+    when: 'always',
+    source: ELB_GUIDE,
+  },
+  { calls: elb('SetSubnets', 'SetIpAddressType', 'AttachLoadBalancerToSubnets'), needs: ec2('DescribeSubnets'), when: 'always', source: ELB_GUIDE },
+  {
+    calls: elb('ApplySecurityGroupsToLoadBalancer'),
+    needs: ec2('DescribeAccountAttributes', 'DescribeSecurityGroups'),
+    when: 'always',
+    source: ELB_GUIDE,
+  },
+  { calls: elb('DescribeLoadBalancers'), needs: ec2('DescribeSecurityGroups'), when: 'elb-classic', source: ELB_GUIDE },
+  { calls: elb('RegisterInstancesWithLoadBalancer'), needs: ec2('DescribeAccountAttributes', 'DescribeInstances'), when: 'always', source: ELB_GUIDE },
+  { calls: elb('DeregisterInstancesFromLoadBalancer', 'DescribeInstanceHealth'), needs: ec2('DescribeInstances'), when: 'always', source: ELB_GUIDE },
+  {
+    calls: elb('EnableAvailabilityZonesForLoadBalancer', 'DisableAvailabilityZonesForLoadBalancer'),
+    needs: ec2('DescribeAccountAttributes', 'DescribeInternetGateways', 'DescribeVpcs'),
+    when: 'always',
+    source: ELB_GUIDE,
+  },
+  { calls: elb('EnableAvailabilityZonesForLoadBalancer'), needs: ec2('DescribeSubnets'), when: 'always', source: ELB_GUIDE },
+];
+
+const EC2: HiddenDependency[] = [
+  {
+    calls: ec2(
+      'AllocateAddress', 'AllocateHosts', 'AuthorizeSecurityGroupIngress', 'CopyVolumes', 'CreateCarrierGateway', 'CreateDhcpOptions',
+      'CreateEgressOnlyInternetGateway', 'CreateFleet', 'CreateInternetGateway', 'CreateLaunchTemplate', 'CreateNatGateway',
+      'CreateNetworkInterface', 'CreateRouteTable', 'CreateSecurityGroup', 'CreateSnapshot', 'CreateSubnet', 'CreateVolume', 'CreateVpc',
+      'CreateVpcEndpoint', 'RunInstances',
+    ),
+    needs: ec2('CreateTags'),
+    when: 'tags-in-call',
+    source: REFERENCE,
+  },
+  { calls: ec2('RunInstances'), needs: ['iam:PassRole'], when: 'instance-profile', source: REFERENCE },
+  { calls: ec2('AssociateIamInstanceProfile'), needs: ['iam:PassRole'], when: 'always', source: REFERENCE },
+  linkedRole(ec2('RunInstances'), 'spot.amazonaws.com', `${CLUSTERAWSADM}; aws/karpenter-provider-aws#504`, 'spot'),
+  { calls: ec2('RunInstances', 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion'), needs: ['ssm:GetParameters'], when: 'ssm-image', source: REFERENCE },
+  {
+    calls: ec2('RunInstances', 'CreateVolume', 'AttachVolume'),
+    needs: ['kms:CreateGrant', 'kms:Decrypt', 'kms:DescribeKey', 'kms:GenerateDataKeyWithoutPlaintext', 'kms:ReEncryptFrom', 'kms:ReEncryptTo'],
+    when: 'customer-key',
+    source: 'the EBS CSI driver\'s install guide; ROSANodePoolManagementPolicy',
+  },
+  { calls: ec2('CreateVpcEndpoint'), needs: ec2('DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs'), when: 'always', source: REFERENCE },
+  { calls: ec2('CreateVpcEndpoint'), needs: ['route53:AssociateVPCWithHostedZone'], when: 'private-dns', source: REFERENCE },
+];
+
+const SCALING_GROUP_WRITES = ['autoscaling:CreateAutoScalingGroup', 'autoscaling:UpdateAutoScalingGroup'];
+
+const AUTO_SCALING: HiddenDependency[] = [
+  linkedRole(['autoscaling:CreateAutoScalingGroup'], 'autoscaling.amazonaws.com', AUTO_SCALING_GUIDE),
+  { calls: SCALING_GROUP_WRITES, needs: ['iam:PassRole'], when: 'instance-profile', source: `${AUTO_SCALING_GUIDE}; ${REFERENCE}` },
+  { calls: SCALING_GROUP_WRITES, needs: ec2('RunInstances', 'CreateTags'), when: 'launch-template', source: AUTO_SCALING_GUIDE },
+  { calls: ['autoscaling:PutLifecycleHook'], needs: ['iam:PassRole'], when: 'names-a-role', source: AUTO_SCALING_GUIDE },
+];
+
+const EKS: HiddenDependency[] = [
+  { calls: ['eks:CreateCluster', 'eks:CreateNodegroup'], needs: ['iam:PassRole'], when: 'always', source: CLUSTERAWSADM },
+  linkedRole(['eks:CreateCluster'], 'eks.amazonaws.com', CLUSTERAWSADM),
+  {
+    calls: ['eks:CreateCluster', 'eks:CreateNodegroup', 'eks:CreateAddon', 'eks:CreateFargateProfile'],
+    needs: ['eks:TagResource'],
+    when: 'tags-in-call',
+    source: UNCHECKED,
+  },
+  {
+    calls: ['eks:CreateCluster', 'eks:AssociateEncryptionConfig'],
+    needs: ['kms:CreateGrant', 'kms:DescribeKey'],
+    when: 'secrets-encryption',
+    source: CLUSTERAWSADM,
+  },
+  {
+    calls: ['eks:CreateNodegroup'],
+    needs: ['ec2:DescribeSubnets', 'iam:GetRole', 'iam:ListAttachedRolePolicies'],
+    when: 'always',
+    source: 'aws-controllers-k8s/community#2164; terraform-aws-modules/terraform-aws-eks#823',
+  },
+  linkedRole(['eks:CreateNodegroup'], 'eks-nodegroup.amazonaws.com', CLUSTERAWSADM),
+  { calls: ['eks:CreateNodegroup'], needs: ec2('RunInstances'), when: 'launch-template', source: 'aws-samples/terraform-eks-code#13' },
+  { calls: ['eks:CreateAddon', 'eks:CreateFargateProfile'], needs: ['iam:PassRole'], when: 'names-a-role', source: CLUSTERAWSADM },
+  linkedRole(['eks:CreateFargateProfile'], 'eks-fargate.amazonaws.com', CLUSTERAWSADM),
+];
+
+const IDENTITY_AND_SECRETS: HiddenDependency[] = [
+  { calls: ['iam:AddRoleToInstanceProfile'], needs: ['iam:PassRole'], when: 'always', source: REFERENCE },
+  { calls: ['iam:CreateInstanceProfile'], needs: ['iam:TagInstanceProfile'], when: 'tags-in-call', source: 'Karpenter\'s controller policy' },
+  { calls: ['iam:CreateRole'], needs: ['iam:TagRole'], when: 'tags-in-call', source: UNCHECKED },
+  { calls: ['iam:CreateOpenIDConnectProvider'], needs: ['iam:TagOpenIDConnectProvider'], when: 'tags-in-call', source: UNCHECKED },
+  { calls: ['kms:CreateKey'], needs: ['kms:TagResource'], when: 'tags-in-call', source: REFERENCE },
+  { calls: ['kms:CreateKey'], needs: ['kms:PutKeyPolicy'], when: 'key-policy-bypass', source: REFERENCE },
+  { calls: ['secretsmanager:CreateSecret'], needs: ['secretsmanager:TagResource'], when: 'tags-in-call', source: CLUSTERAWSADM },
+];
+
+/** The one table of hidden dependencies. Permission sets, the checks, the command and the manual all read it. */
+export const HIDDEN_DEPENDENCIES: readonly HiddenDependency[] = [...LOAD_BALANCING, ...EC2, ...AUTO_SCALING, ...EKS, ...IDENTITY_AND_SECRETS];

@@ -1,0 +1,127 @@
+import { Stack, Token } from 'aws-cdk-lib';
+import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import { CfnRole, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
+import { IConstruct } from 'constructs';
+import { Format, FORMATS, LONGEST_IAM_PATH, PLAIN_TEXT } from './formats';
+import { PropError, quote } from '../private/prop-error';
+import { replaceTokens, tokenMarkers } from '../private/tokens';
+
+/** Turns one construct's props into text that is safe inside an ARN or a condition, or fails and names the prop. */
+export class Inputs {
+  /** How long each deploy-time value seen so far can turn out to be, by its token marker. */
+  public readonly longestValues = new Map<string, number>();
+
+  constructor(private readonly scope: IConstruct) {}
+
+  public fail(prop: string, problem: string, fix: string): never {
+    throw new PropError(this.scope, prop, problem, fix);
+  }
+
+  /** For callers without a type checker. */
+  public required<T>(prop: string, value: T | undefined, what: string): T {
+    return value ?? this.fail(prop, 'is missing', `Give ${what}.`);
+  }
+
+  public text(prop: string, value: string | undefined, format: Format): string {
+    const markers = typeof value === 'string' ? tokenMarkers(value) : [];
+    if (value === undefined || markers.length === 0) {
+      return this.literal(prop, value, format);
+    }
+    if (!PLAIN_TEXT.test(replaceTokens(value, () => ''))) {
+      this.reject(prop, replaceTokens(value, () => '<deploy-time value>'), format);
+    }
+    markers.forEach((marker) => this.longestValues.set(marker, format.longest));
+    this.checkWhenResolved(prop, value, format);
+    return value;
+  }
+
+  public optionalText(prop: string, value: string | undefined, format: Format): string | undefined {
+    return value === undefined ? undefined : this.text(prop, value, format);
+  }
+
+  /** The distinct values of a list, which may be absent or empty. */
+  public list<T>(prop: string, items: readonly T[] | undefined, read: (itemProp: string, item: T) => string): string[] {
+    if (items === undefined) {
+      return [];
+    }
+    if (!Array.isArray(items)) {
+      this.fail(prop, `is ${quote(items)}, which is not a list`, 'Give a list.');
+    }
+    if (Token.isUnresolved(items)) {
+      this.fail(prop, 'is a list known only at deploy time', 'Give a list of fixed length; its items may be deploy-time values.');
+    }
+    return [...new Set(items.map((item, index) => read(`${prop}[${index}]`, item)))];
+  }
+
+  public texts(prop: string, values: readonly string[] | undefined, format: Format): string[] {
+    return this.list(prop, values, (itemProp, value) => this.text(itemProp, value, format));
+  }
+
+  /** Refuses an empty list, for a prop where "none" would either break the component or be read as "all". */
+  public notEmpty<T>(prop: string, items: readonly T[] | undefined, fix: string): readonly T[] | undefined {
+    return items?.length === 0 ? this.fail(prop, 'is empty', fix) : items;
+  }
+
+  public roleArn(prop: string, role: IRoleRef): string {
+    const arn = role?.roleRef?.roleArn;
+    // A role of this app has a known path, so its ARN is far shorter than the longest legal one.
+    const resource = role?.node?.defaultChild ?? role;
+    const path = CfnRole.isCfnRole(resource) ? resource.path ?? '/' : undefined;
+    const saved = path === undefined || Token.isUnresolved(path) ? 0 : LONGEST_IAM_PATH - path.length;
+    return this.text(prop, arn, { ...FORMATS.roleArn, longest: FORMATS.roleArn.longest - saved });
+  }
+
+  public nodeRoleArns(roles: readonly IRoleRef[]): string[] {
+    const fix = 'List the role of every node that the controller launches.';
+    const given = this.notEmpty('nodeRoles', this.required('nodeRoles', roles, 'the roles of the nodes'), fix);
+    return this.list('nodeRoles', given, (prop, role) => this.roleArn(prop, role));
+  }
+
+  public keyArn(prop: string, key: IKeyRef): string {
+    const alias = (key as { readonly aliasName?: string } | undefined)?.aliasName ?? key?.keyRef?.keyArn.match(/:(alias\/.*)$/)?.[1];
+    if (alias !== undefined) {
+      const name = quote(replaceTokens(alias, () => '<deploy-time value>'));
+      this.fail(prop, `is the alias ${name}, which matches no key in an IAM policy`, 'Give the key itself, for example from Key.fromKeyArn().');
+    }
+    return this.text(prop, key?.keyRef?.keyArn, FORMATS.keyArn);
+  }
+
+  public keyArns(prop: string, keys: readonly IKeyRef[] | undefined): string[] {
+    return this.list(prop, keys, (itemProp, key) => this.keyArn(itemProp, key));
+  }
+
+  public vpcId(vpc: IVPCRef | undefined): string | undefined {
+    return vpc === undefined ? undefined : this.text('vpc', vpc?.vpcRef?.vpcId, FORMATS.vpcId);
+  }
+
+  /** A switch. Anything but a boolean is refused, because the text "false" would turn it on. */
+  public flag(prop: string, value: boolean | undefined, byDefault: boolean = false): boolean {
+    if (value !== undefined && typeof value !== 'boolean') {
+      this.fail(prop, `is ${quote(value)}, which is not a boolean`, 'Give true or false.');
+    }
+    return value ?? byDefault;
+  }
+
+  private literal(prop: string, value: unknown, format: Format): string {
+    return isValid(value, format) ? value : this.reject(prop, value, format);
+  }
+
+  private reject(prop: string, value: unknown, format: Format): never {
+    this.fail(prop, value === undefined ? 'is missing or of the wrong type' : `is ${quote(value)}`, `Give ${format.description}.`);
+  }
+
+  /** A lazy value turns into a literal during synthesis, and must then meet the same rule. */
+  private checkWhenResolved(prop: string, value: string, format: Format): void {
+    this.scope.node.addValidation({
+      validate: () => {
+        const resolved: unknown = Stack.of(this.scope).resolve(value);
+        return typeof resolved === 'object' || isValid(resolved, format) ? [] : [`${prop} is ${quote(resolved)}. Give ${format.description}.`];
+      },
+    });
+  }
+}
+
+function isValid(value: unknown, format: Format): value is string {
+  return typeof value === 'string' && value.length <= format.longest && format.pattern.test(value);
+}

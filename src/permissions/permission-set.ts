@@ -1,0 +1,92 @@
+import { Environment } from './environment';
+import { Circumstance, CIRCUMSTANCES, HIDDEN_DEPENDENCIES, HiddenDependency } from './hidden-dependencies';
+import { regionalReads, serviceLinkedRole } from './recipes';
+import { Statement } from './statement';
+
+/** Something that the user should know at synthesis. */
+export interface Warning {
+  /** Stable, so that users can acknowledge it. */
+  readonly id: string;
+  readonly message: string;
+}
+
+/** Everything that one component may do, apart from who holds it. */
+export interface PermissionSet {
+  /** Statements by the construct ID of their managed policy. The IDs are permanent: changing one replaces the policy. */
+  readonly policies: Readonly<Record<string, readonly Statement[]>>;
+  readonly warnings: readonly Warning[];
+}
+
+export interface PermissionSetDefinition {
+  readonly policies: Readonly<Record<string, readonly Statement[]>>;
+  /** Circumstances of hidden dependencies that never arise for this component, each with the evidence. */
+  readonly ruledOut?: Readonly<Partial<Record<Circumstance, string>>>;
+  readonly warnings?: readonly Warning[];
+}
+
+const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
+for (const dependency of HIDDEN_DEPENDENCIES) {
+  for (const call of dependency.calls) {
+    DEPENDENCIES_BY_CALL.set(call, [...DEPENDENCIES_BY_CALL.get(call) ?? [], dependency]);
+  }
+}
+
+/**
+ * Completes a component's own statements with their hidden dependencies.
+ *
+ * Reads and service-linked roles are added, under the prop of the call that needs them. Any other dependency needs a scope that only
+ * the component knows, so the definition must grant it or rule it out; otherwise this throws, and no test of the component can pass.
+ */
+export function permissionSet(env: Environment, definition: PermissionSetDefinition): PermissionSet {
+  const policies = Object.fromEntries(Object.entries(definition.policies).map(([id, statements]) => [id, [...statements]]));
+  const all = Object.values(policies).flat();
+  const callers = Object.values(policies).flatMap((policy) => policy.map((caller) => ({ caller, policy })));
+
+  // Granted statements go first, so that one that is off never claims a dependency that they share.
+  for (const { caller, policy } of [...callers.filter((each) => !each.caller.off), ...callers.filter((each) => each.caller.off)]) {
+    for (const call of caller.actions) {
+      for (const dependency of DEPENDENCIES_BY_CALL.get(call) ?? []) {
+        if (definition.ruledOut?.[dependency.when] || (dependency.when === 'tags-in-call' && !demandsTags(caller))) {
+          continue;
+        }
+        const missing = dependency.needs.filter((need) => !all.some((statement) => meets(statement, need, dependency, caller)));
+        if (missing.length > 0) {
+          const statement = { ...grant(env, call, missing, dependency), prop: caller.prop, off: caller.off };
+          policy.push(statement);
+          all.push(statement);
+        }
+      }
+    }
+  }
+  return { policies, warnings: definition.warnings ?? [] };
+}
+
+function demandsTags(statement: Statement): boolean {
+  return Object.values(statement.conditions ?? {}).some((tests) => Object.keys(tests).some((key) => key.startsWith('aws:RequestTag/')));
+}
+
+function isRegionalRead(action: string): boolean {
+  return action.startsWith('ec2:Describe');
+}
+
+function meets(statement: Statement, need: string, dependency: HiddenDependency, caller: Statement): boolean {
+  if (!statement.actions.includes(need)) {
+    return false;
+  }
+  if (dependency.linkedService && statement.conditions?.StringEquals?.['iam:AWSServiceName'] !== dependency.linkedService) {
+    return false;
+  }
+  // A prop may stand for the circumstance, as `spot` does. Nothing that every call needs may wait for another prop.
+  const mayWaitForProp = !isRegionalRead(need) && !['always', 'first-use', 'tags-in-call'].includes(dependency.when);
+  return !statement.off || mayWaitForProp || (caller.off === true && (statement.prop === caller.prop || !isRegionalRead(need)));
+}
+
+function grant(env: Environment, call: string, missing: readonly string[], dependency: HiddenDependency): Statement {
+  if (dependency.linkedService) {
+    return serviceLinkedRole(env, dependency.linkedService);
+  }
+  if (missing.every(isRegionalRead)) {
+    return regionalReads(env, missing, `AWS makes these reads as the caller during ${call}.`);
+  }
+  throw new Error(`${call} needs ${missing.join(', ')} (${CIRCUMSTANCES[dependency.when]}). Grant that, or rule out '${dependency.when}'.`);
+}
