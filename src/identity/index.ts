@@ -1,1 +1,2 @@
-export {};
+export { Identity } from './identity';
+export * from './options';

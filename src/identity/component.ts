@@ -1,0 +1,31 @@
+import { Stack, Token } from 'aws-cdk-lib';
+import { RegionInfo } from 'aws-cdk-lib/region-info';
+import { Construct } from 'constructs';
+import { Context } from '../permissions/context';
+import { Environment } from '../permissions/environment';
+import { Inputs } from '../permissions/inputs';
+import { PermissionSet } from '../permissions/permission-set';
+
+/** The service accounts that a component's pods usually run as. */
+export interface Workload {
+  readonly namespace: string;
+  readonly serviceAccountNames: readonly string[];
+  /** @default sts.amazonaws.com */
+  readonly audiences?: readonly string[];
+}
+
+/** What a role or a user needs to know about the software that will hold it. */
+export interface Component {
+  readonly permissions: PermissionSet;
+  /** Absent for software that does not run in a pod. */
+  readonly workload?: Workload;
+}
+
+/** Describes a component once its construct exists, so that errors can name the construct. */
+export type ComponentDefinition = (context: Context) => Component;
+
+export function contextOf(scope: Construct): Context {
+  const { partition, region, account } = Stack.of(scope);
+  const knownPartition = Token.isUnresolved(region) ? undefined : RegionInfo.get(region).partition;
+  return { env: new Environment({ partition, region, account, knownPartition }), inputs: new Inputs(scope) };
+}

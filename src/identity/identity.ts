@@ -1,0 +1,136 @@
+import { aws_eks, Token } from 'aws-cdk-lib';
+import {
+  IInstanceProfile, InstanceProfile, IOIDCProviderRef, IPrincipal, IRole, Role, ServicePrincipal, WebIdentityPrincipal,
+} from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { Workload } from './component';
+import { DeployTimeKeys } from './deploy-time-keys';
+import { checkExistingRole } from './existing-role';
+import { IrsaOptions, RoleOptions, ServiceAccountOptions } from './options';
+import { podIdentityConditions, resolveWorkload, webIdentityConditions } from './service-accounts';
+import { FORMATS } from '../permissions/formats';
+import { Inputs } from '../permissions/inputs';
+
+/** @internal */
+export interface Binding {
+  readonly scope: Construct;
+  readonly inputs: Inputs;
+  readonly options: RoleOptions;
+  readonly workload?: Workload;
+}
+
+/** @internal */
+export interface BoundIdentity {
+  readonly role: IRole;
+  readonly instanceProfile?: IInstanceProfile;
+  /** The service accounts that the role trusts, if it trusts any. */
+  readonly workload?: Workload;
+  /** Whether those service accounts need the role's ARN in an annotation or a Secret. */
+  readonly webIdentity?: boolean;
+}
+
+/** Who may use a role: pods, instances, another principal, or whoever an existing role already trusts. */
+export class Identity {
+  /**
+   * Pods that hold a token from the cluster's OIDC provider: IRSA on EKS, STS mode on OpenShift.
+   *
+   * The role trusts the exact service accounts and the audience.
+   *
+   * @param provider the IAM OIDC provider of the cluster's issuer
+   * @param options other service accounts than the component's usual ones
+   */
+  public static irsa(provider: IOIDCProviderRef, options: IrsaOptions = {}): Identity {
+    return new Identity((binding) => {
+      const { inputs } = binding;
+      const providerArn = inputs.text('oidcProvider', provider?.oidcProviderRef?.oidcProviderArn, FORMATS.oidcProviderArn);
+      const workload = resolveWorkload(inputs, binding.workload, options);
+      const keys = new DeployTimeKeys();
+      const role = createRole(binding, new WebIdentityPrincipal(providerArn, keys.mask(webIdentityConditions(providerArn, workload))));
+      keys.unmask(role, 'AssumeRolePolicyDocument', role.assumeRolePolicy!);
+      return { role, workload, webIdentity: true };
+    });
+  }
+
+  /**
+   * Pods on EKS, through Pod Identity. The cluster needs the `eks-pod-identity-agent` add-on.
+   *
+   * The role trusts the exact cluster, namespace and service accounts, and each account gets its association.
+   *
+   * @param cluster a cluster from `aws-eks` or `aws-eks-v2`, or an imported one
+   * @param options other service accounts than the component's usual ones
+   */
+  public static podIdentity(cluster: aws_eks.IClusterRef, options: ServiceAccountOptions = {}): Identity {
+    return new Identity((binding) => {
+      const { scope, inputs } = binding;
+      const clusterName = inputs.text('identity (the name of its cluster)', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
+      const workload = resolveWorkload(inputs, binding.workload, options);
+      const eks = new ServicePrincipal('pods.eks.amazonaws.com');
+      const role = createRole(binding, eks.withConditions(podIdentityConditions(clusterName, workload)).withSessionTags());
+      associatePods(scope, inputs, clusterName, workload, role);
+      return { role, workload };
+    });
+  }
+
+  /** EC2 instances, through an instance profile that the construct creates. */
+  public static ec2(): Identity {
+    return new Identity((binding) => {
+      const role = createRole(binding, new ServicePrincipal('ec2.amazonaws.com'));
+      const { roleName, path } = binding.options;
+      return { role, instanceProfile: new InstanceProfile(binding.scope, 'InstanceProfile', { role, instanceProfileName: roleName, path }) };
+    });
+  }
+
+  /**
+   * Any IAM principal, such as the role of a management cluster or of a CI job.
+   *
+   * @param principal who may assume the role
+   */
+  public static assumedBy(principal: IPrincipal): Identity {
+    return new Identity((binding) => ({
+      role: createRole(binding, binding.inputs.required('identity (the principal of Identity.assumedBy)', principal, 'an IAM principal')),
+    }));
+  }
+
+  /**
+   * A role that already exists. The construct attaches its policies, and leaves the role's trust alone.
+   *
+   * @param role a mutable role in the stack's account
+   */
+  public static existingRole(role: IRole): Identity {
+    return new Identity(({ scope, inputs, options }) => {
+      checkExistingRole(scope, inputs, role, options);
+      return { role };
+    });
+  }
+
+  private constructor(private readonly binder: (binding: Binding) => BoundIdentity) {}
+
+  /** @internal */
+  public _bind(binding: Binding): BoundIdentity {
+    return this.binder(binding);
+  }
+}
+
+function createRole({ scope, inputs, options }: Binding, assumedBy: IPrincipal): Role {
+  return new Role(scope, 'Role', {
+    assumedBy,
+    roleName: inputs.optionalText('roleName', options.roleName, FORMATS.iamName),
+    path: inputs.optionalText('path', options.path, FORMATS.iamPath),
+    permissionsBoundary: options.permissionsBoundary,
+  });
+}
+
+function associatePods(scope: Construct, inputs: Inputs, clusterName: string, workload: Workload, role: IRole): void {
+  for (const serviceAccount of workload.serviceAccountNames) {
+    if (Token.isUnresolved(serviceAccount)) {
+      inputs.fail('serviceAccountNames', 'holds a deploy-time value', 'With Pod Identity, give literal names: each one names a resource.');
+    }
+    // Named after the account, so that a change to the list leaves the other associations alone.
+    new aws_eks.CfnPodIdentityAssociation(scope, `PodIdentity-${serviceAccount}`, {
+      clusterName,
+      namespace: workload.namespace,
+      serviceAccount,
+      roleArn: role.roleArn,
+    });
+  }
+}

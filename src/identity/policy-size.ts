@@ -1,0 +1,52 @@
+import { Aws } from 'aws-cdk-lib';
+import { Context } from '../permissions/context';
+import { Statement } from '../permissions/statement';
+import { tokenMarkers } from '../private/tokens';
+
+/** IAM's limit on a managed policy, in characters other than white space. */
+const MANAGED_POLICY_LIMIT = 6144;
+
+const DOCUMENT_FRAME = JSON.stringify({ Statement: [], Version: '2012-10-17' }).length;
+const LONGEST_PARTITION = 'aws-us-gov'.length;
+const LONGEST_REGION = 'ap-southeast-10'.length;
+const ACCOUNT_LENGTH = 12;
+/** For a deploy-time value that reached a policy other than through `Inputs`. */
+const LONGEST_UNKNOWN_VALUE = 256;
+
+/** Fails if the statements can outgrow a managed policy, and names the prop that adds the most. */
+export function checkPolicySize(context: Context, policyId: string, statements: readonly Statement[]): void {
+  const sizes = statements.map((statement) => sizeOf(context, statement));
+  const total = sizes.reduce((sum, size) => sum + size + ','.length, DOCUMENT_FRAME);
+  if (total <= MANAGED_POLICY_LIMIT) {
+    return;
+  }
+  const sizeByProp = new Map<string, number>();
+  statements.forEach(({ prop }, index) => prop && sizeByProp.set(prop, (sizeByProp.get(prop) ?? 0) + sizes[index]));
+  const [[largest] = ['the props']] = [...sizeByProp].sort((a, b) => b[1] - a[1]);
+  context.inputs.fail(
+    largest,
+    `makes ${policyId} up to ${total} characters long, and IAM allows ${MANAGED_POLICY_LIMIT}`,
+    'List fewer items, or give literal values: one that is known only at deploy time counts at its longest.',
+  );
+}
+
+function sizeOf(context: Context, statement: Statement): number {
+  const json = JSON.stringify({ Action: statement.actions, Condition: statement.conditions, Effect: 'Allow', Resource: statement.resources });
+  return tokenMarkers(json).reduce((size, marker) => size - marker.length + longestValue(context, marker), json.length);
+}
+
+function longestValue({ env, inputs }: Context, marker: string): number {
+  switch (marker) {
+    case Aws.PARTITION:
+    case env.partition:
+      return LONGEST_PARTITION;
+    case Aws.REGION:
+    case env.region:
+      return LONGEST_REGION;
+    case Aws.ACCOUNT_ID:
+    case env.account:
+      return ACCOUNT_LENGTH;
+    default:
+      return inputs.longestValues.get(marker) ?? LONGEST_UNKNOWN_VALUE;
+  }
+}

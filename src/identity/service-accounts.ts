@@ -1,0 +1,46 @@
+import { Fn } from 'aws-cdk-lib';
+import { Workload } from './component';
+import { IrsaOptions } from './options';
+import { allOf, Conditions, equals } from '../permissions/conditions';
+import { FORMATS } from '../permissions/formats';
+import { Inputs } from '../permissions/inputs';
+
+const PROVIDER_SEPARATOR = ':oidc-provider/';
+
+/** A component's usual service accounts, with the user's overrides. */
+export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, options: IrsaOptions): Required<Workload> {
+  const namespace = options.namespace ?? usual?.namespace;
+  const names = inputs.notEmpty('serviceAccountNames', options.serviceAccountNames, 'Name at least one, or leave it out.') ?? usual?.serviceAccountNames;
+  if (namespace === undefined || names === undefined) {
+    inputs.fail('identity', 'trusts pods, but this component has no usual service account', 'Give `namespace` and `serviceAccountNames` in its options.');
+  }
+  return {
+    namespace: inputs.text('namespace', namespace, FORMATS.namespace),
+    serviceAccountNames: inputs.texts('serviceAccountNames', names, FORMATS.serviceAccountName),
+    audiences: options.audience === undefined ? usual?.audiences ?? ['sts.amazonaws.com'] : [inputs.text('audience', options.audience, FORMATS.audience)],
+  };
+}
+
+/** Admits only tokens that the provider issued to these service accounts, for this audience. */
+export function webIdentityConditions(providerArn: string, workload: Required<Workload>): Conditions {
+  const issuer = issuerOf(providerArn);
+  return allOf(
+    equals(`${issuer}:sub`, workload.serviceAccountNames.map((name) => `system:serviceaccount:${workload.namespace}:${name}`)),
+    equals(`${issuer}:aud`, workload.audiences),
+  );
+}
+
+/** Admits only sessions that EKS tagged with this cluster and these service accounts. */
+export function podIdentityConditions(clusterName: string, workload: Workload): Conditions {
+  return allOf(
+    equals('aws:RequestTag/eks-cluster-name', clusterName),
+    equals('aws:RequestTag/kubernetes-namespace', workload.namespace),
+    equals('aws:RequestTag/kubernetes-service-account', workload.serviceAccountNames),
+  );
+}
+
+/** The issuer without `https://`. It stays literal whenever that part of the ARN is. */
+function issuerOf(providerArn: string): string {
+  const separator = providerArn.indexOf(PROVIDER_SEPARATOR);
+  return separator >= 0 ? providerArn.slice(separator + PROVIDER_SEPARATOR.length) : Fn.select(1, Fn.split(PROVIDER_SEPARATOR, providerArn));
+}
