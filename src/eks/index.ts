@@ -1,1 +1,2 @@
-export {};
+export * from './karpenter/karpenter-role';
+export * from './karpenter/options';

@@ -1,0 +1,96 @@
+import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
+import type { IQueueRef } from 'aws-cdk-lib/aws-sqs';
+
+/** What Karpenter's controller may do. */
+export interface KarpenterOptions {
+  /** The name of the EKS cluster. It may be a deploy-time value, but only a literal keeps the policies visible to `cdk diff`. */
+  readonly clusterName: string;
+
+  /** The Karpenter release, such as `1.14.1`. The policy follows it, so deploy a new version here before you upgrade the chart. */
+  readonly version: string;
+
+  /**
+   * The roles of the nodes that it launches, and the only roles that it can pass.
+   *
+   * Import a role that has a path by its literal ARN, because `Role.fromRoleName()` loses the path.
+   */
+  readonly nodeRoles: IRoleRef[];
+
+  /**
+   * The release that runs now, during an upgrade. The role then serves every release from this one to `version`.
+   *
+   * @default - the role serves `version` alone
+   */
+  readonly upgradingFrom?: string;
+
+  /**
+   * Instance profiles that you manage, for `spec.instanceProfile` in every `EC2NodeClass`. Their roles belong in `nodeRoles`.
+   *
+   * Karpenter can then create, change and delete no instance profile.
+   *
+   * @default - Karpenter manages its own profiles, for `spec.role`
+   */
+  readonly instanceProfiles?: IInstanceProfileRef[];
+
+  /**
+   * The queue named in the chart's `settings.interruptionQueue`.
+   *
+   * @default - no access to SQS
+   */
+  readonly interruptionQueue?: IQueueRef;
+
+  /**
+   * The only VPC in which nodes may launch. It may be shared by another account.
+   *
+   * @default - any VPC in the region
+   */
+  readonly vpc?: IVPCRef;
+
+  /**
+   * The only owners whose images may launch: account IDs, `self`, `amazon` or `aws-marketplace`.
+   *
+   * Check the `ec2:Owner` of your images first: its value is unconfirmed for Bottlerocket, China and GovCloud.
+   *
+   * @default - any image that the account can use
+   */
+  readonly amiOwners?: string[];
+
+  /**
+   * The customer keys that encrypt nodes' volumes.
+   *
+   * Include the account's default EBS key and the key of an encrypted image, if those are customer keys.
+   *
+   * @default - no use of KMS, which suffices for the AWS managed key
+   */
+  readonly volumeKeys?: IKeyRef[];
+
+  /**
+   * The snapshots that `blockDeviceMappings` may name. An image's own snapshots need no entry.
+   *
+   * @default - none
+   */
+  readonly snapshotIds?: string[];
+
+  /**
+   * The capacity reservations that nodes may launch into, from Karpenter 1.3.
+   *
+   * @default - none
+   */
+  readonly capacityReservationIds?: string[];
+
+  /**
+   * The placement groups that nodes may join, from Karpenter 1.11.
+   *
+   * @default - none
+   */
+  readonly placementGroupNames?: string[];
+
+  /**
+   * Whether it may read the cluster's zonal shift, for the chart's `settings.enableZonalShift`, from Karpenter 1.12.
+   *
+   * @default false
+   */
+  readonly zonalShift?: boolean;
+}

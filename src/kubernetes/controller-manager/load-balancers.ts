@@ -1,0 +1,97 @@
+import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
+import { Environment } from '../../permissions/environment';
+import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
+import { Statement } from '../../permissions/statement';
+import { OWNED } from '../../permissions/tags';
+
+/** An installer's API load balancer has the cluster tag too, but not this one. */
+const SERVICE_TAG = 'kubernetes.io/service-name';
+
+const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
+
+/** The service controller: classic and network load balancers, and their security groups. */
+export function serviceLoadBalancers(env: Environment, tag: string, vpcId: string | undefined): Statement[] {
+  return [
+    regionalReads(env, [
+      'ec2:DescribeRouteTables',
+      'ec2:DescribeSecurityGroups',
+      'ec2:DescribeSubnets',
+      'ec2:DescribeVpcs',
+      ...elb(
+        'DescribeListeners', 'DescribeLoadBalancerAttributes', 'DescribeLoadBalancerPolicies', 'DescribeLoadBalancers',
+        'DescribeTargetGroupAttributes', 'DescribeTargetGroups', 'DescribeTargetHealth',
+      ),
+    ], 'The service controller chooses subnets, and reads the present state of each load balancer.'),
+    ...securityGroups(env, tag, vpcId),
+    ...loadBalancers(env, tag),
+  ];
+}
+
+function securityGroups(env: Environment, tag: string, vpcId: string | undefined): Statement[] {
+  const resources = env.everyEc2('security-group');
+  const inVpc = {
+    actions: ['ec2:CreateSecurityGroup', 'ec2:GetSecurityGroupsForVpc'],
+    resources: [env.sharedEc2(`vpc/${vpcId ?? '*'}`)],
+    reason: 'A new security group is also authorized on its VPC, and ELB lists that VPC\'s groups as the caller.',
+    prop: 'vpc',
+  };
+  return [
+    ...createTagged({
+      actions: ['ec2:CreateSecurityGroup'],
+      resources,
+      tags: requestTag(tag, OWNED),
+      reason: 'A load balancer gets a security group of its own.',
+    }),
+    vpcId ? bounded(inVpc) : residual({ ...inVpc, risk: 'It can create and list security groups in any VPC of the region. vpc narrows that.' }),
+    bounded({
+      actions: ['ec2:AuthorizeSecurityGroupIngress', 'ec2:RevokeSecurityGroupIngress'],
+      resources,
+      conditions: resourceTag(tag),
+      reason: 'The controller opens a Service\'s ports on its own groups and on the nodes\' group, whose tag may have any value.',
+    }),
+    bounded({
+      actions: ['ec2:DeleteSecurityGroup'],
+      resources,
+      conditions: resourceTag(tag, OWNED),
+      reason: 'A load balancer\'s security group goes when its Service goes.',
+    }),
+  ];
+}
+
+/** Names come from the Service's UID, so only tags can confine these. */
+function loadBalancers(env: Environment, tag: string): Statement[] {
+  const newTags = allOf(requestTag(tag, OWNED), requestTag(SERVICE_TAG));
+  const ours = allOf(resourceTag(tag, OWNED), resourceTag(SERVICE_TAG));
+  const [balancers, listeners, targetGroups] = ['loadbalancer/*', 'listener/net/*', 'targetgroup/*'].map((type) => env.elb(type));
+  return [
+    bounded({
+      actions: elb('CreateLoadBalancer', 'CreateTargetGroup'),
+      resources: [balancers, targetGroups],
+      conditions: newTags,
+      reason: 'A Service of type LoadBalancer gets a load balancer, and a target group for each port of a network one.',
+    }),
+    tagOnCreate({ actions: elb('CreateListener', 'CreateLoadBalancer', 'CreateTargetGroup'), resources: [balancers, listeners, targetGroups], tags: newTags }),
+    bounded({
+      // The three Create calls here are authorized on the load balancer that they add to.
+      actions: elb(
+        'AddTags', 'ApplySecurityGroupsToLoadBalancer', 'AttachLoadBalancerToSubnets', 'ConfigureHealthCheck', 'CreateListener',
+        'CreateLoadBalancerListeners', 'CreateLoadBalancerPolicy', 'DeleteLoadBalancer', 'DeleteLoadBalancerListeners',
+        'DeregisterInstancesFromLoadBalancer', 'DetachLoadBalancerFromSubnets', 'ModifyLoadBalancerAttributes',
+        'RegisterInstancesWithLoadBalancer', 'SetLoadBalancerPoliciesForBackendServer', 'SetLoadBalancerPoliciesOfListener', 'SetSecurityGroups',
+      ),
+      resources: [balancers],
+      conditions: ours,
+      reason: 'The controller keeps each load balancer in step with its Service and its annotations, and deletes it with the Service.',
+      risk: 'AWS does not authorize a load balancer\'s subnets, security groups or targets, so it can name ones outside the cluster.',
+    }),
+    bounded({
+      actions: elb(
+        'DeleteListener', 'DeleteTargetGroup', 'DeregisterTargets', 'ModifyListener', 'ModifyTargetGroup', 'ModifyTargetGroupAttributes',
+        'RegisterTargets',
+      ),
+      resources: [listeners, targetGroups],
+      conditions: ours,
+      reason: 'The listeners and targets of a network load balancer follow the Service\'s ports and the cluster\'s nodes.',
+    }),
+  ];
+}

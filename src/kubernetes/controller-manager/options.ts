@@ -1,0 +1,53 @@
+import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
+import { NodeOptions } from '../node-options';
+
+/** What the cloud controller manager, and the control-plane node under it, may do. */
+export interface ControllerManagerOptions extends NodeOptions {
+  /** The `NAME` in the cluster's `kubernetes.io/cluster/NAME` tags. On OpenShift, that is the infrastructure ID. */
+  readonly clusterName: string;
+
+  /**
+   * The cluster's VPC, and so the only one in which load balancers get security groups.
+   *
+   * @default - any VPC in the region
+   */
+  readonly vpc?: IVPCRef;
+
+  /**
+   * Whether it manages load balancers for Services. Security groups that it edits must carry the cluster's tag.
+   *
+   * @default true
+   */
+  readonly loadBalancers?: boolean;
+
+  /**
+   * Whether it manages routes to pod networks. The route table and the nodes must carry the cluster's tag.
+   *
+   * @default false
+   */
+  readonly routes?: boolean;
+
+  /**
+   * Whether it creates, resizes and deletes EBS volumes. Turn this off when the EBS CSI driver has its own identity.
+   *
+   * A CSI driver that uses this role must run with `--k8s-tag-cluster-id`. Snapshots and clones are not covered.
+   *
+   * @default true
+   */
+  readonly volumeProvisioning?: boolean;
+
+  /**
+   * Whether it attaches and detaches EBS volumes. Both the volume and the node must carry the cluster's tag.
+   *
+   * @default true
+   */
+  readonly volumeAttachment?: boolean;
+
+  /**
+   * The customer keys that encrypt volumes. Include the account's default EBS key, if that is a customer key.
+   *
+   * @default - no use of KMS, which suffices for the AWS managed key
+   */
+  readonly volumeKeys?: IKeyRef[];
+}

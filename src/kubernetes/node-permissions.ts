@@ -1,0 +1,76 @@
+import { NodeOptions } from './node-options';
+import { allOf, resourceTag } from '../permissions/conditions';
+import { Context } from '../permissions/context';
+import { Environment } from '../permissions/environment';
+import { FORMATS } from '../permissions/formats';
+import { bounded, residual, unscopable } from '../permissions/recipes';
+import { Statement, whenOn } from '../permissions/statement';
+import { CLUSTER_API_ROLE_TAG, clusterApiTag, OWNED } from '../permissions/tags';
+
+/** Which node this is, in Cluster API's terms. */
+export interface NodeKind {
+  readonly clusterName?: string;
+  readonly role: 'node' | 'control-plane';
+}
+
+/** The features that workers and control-plane nodes share. */
+export function nodeFeatures(context: Context, options: NodeOptions, node: NodeKind): Statement[] {
+  const { env, inputs } = context;
+  const bootstrap = inputs.flag('clusterApiBootstrap', options.clusterApiBootstrap);
+  if (bootstrap && node.clusterName === undefined) {
+    inputs.fail('clusterName', 'is missing', 'Give the name of the Cluster API cluster, which confines clusterApiBootstrap to its secrets.');
+  }
+  return [
+    ...pullImages(context, options),
+    ...whenOn('sessionManager', inputs.flag('sessionManager', options.sessionManager), sessionManager(env)),
+    ...whenOn('clusterApiBootstrap', bootstrap, [fetchBootstrapSecret(env, node)]),
+  ];
+}
+
+function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[] {
+  const listed = inputs.notEmpty('ecrRepositories', options.ecrRepositories, 'List at least one repository, or leave it out.');
+  const repositoryArns = inputs.list('ecrRepositories', listed, (prop, repository) =>
+    inputs.text(prop, repository?.repositoryRef?.repositoryArn, FORMATS.repositoryArn));
+  const on = inputs.flag('ecrPull', options.ecrPull, listed !== undefined);
+  if (listed && !on) {
+    inputs.fail('ecrPull', 'is false, although ecrRepositories lists repositories to pull from', 'Remove one of the two.');
+  }
+
+  const pull = {
+    actions: ['ecr:BatchGetImage', 'ecr:BatchImportUpstreamImage', 'ecr:GetDownloadUrlForLayer'],
+    reason: 'The container runtime pulls images, also through a pull-through cache.',
+  };
+  return whenOn('ecrPull', on, [
+    unscopable(['ecr:GetAuthorizationToken'], 'The kubelet\'s credential provider signs in to ECR, in whichever region holds the image.'),
+    listed ? { ...pull, resources: repositoryArns, prop: 'ecrRepositories' } : residual({
+      ...pull,
+      resources: [env.arn('ecr', 'repository/*', { region: '*', account: '*' })],
+      risk: 'A node can pull any image of this account, and fill its pull-through caches. ecrRepositories narrows that.',
+    }),
+  ]);
+}
+
+function sessionManager(env: Environment): Statement[] {
+  return [
+    residual({
+      actions: ['ssm:UpdateInstanceInformation'],
+      resources: env.everyEc2('instance'),
+      reason: 'The SSM agent reports its instance as online.',
+      risk: 'IAM does not tie the agent\'s report to the instance that sends it.',
+    }),
+    unscopable(
+      ['ssmmessages:CreateControlChannel', 'ssmmessages:CreateDataChannel', 'ssmmessages:OpenControlChannel', 'ssmmessages:OpenDataChannel'],
+      'The SSM agent waits for sessions, and carries them.',
+    ),
+  ];
+}
+
+function fetchBootstrapSecret(env: Environment, { clusterName = '*', role }: NodeKind): Statement {
+  return bounded({
+    actions: ['secretsmanager:DeleteSecret', 'secretsmanager:GetSecretValue'],
+    // All clusters share this prefix, so the tags do the work.
+    resources: [env.arn('secretsmanager', 'secret:aws.cluster.x-k8s.io/*')],
+    conditions: allOf(resourceTag(clusterApiTag(clusterName), OWNED), resourceTag(CLUSTER_API_ROLE_TAG, role)),
+    reason: 'A Cluster API machine reads its bootstrap data and then deletes it. Only secrets of this cluster and kind of node match.',
+  });
+}

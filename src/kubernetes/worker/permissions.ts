@@ -1,0 +1,20 @@
+import { WorkerOptions } from './options';
+import { Context } from '../../permissions/context';
+import { FORMATS } from '../../permissions/formats';
+import { PermissionSet, permissionSet } from '../../permissions/permission-set';
+import { regionalReads } from '../../permissions/recipes';
+import { nodeFeatures } from '../node-permissions';
+
+/** The permissions of a worker node, which any pod that reaches the metadata service shares. */
+export function workerPermissions(context: Context, options: WorkerOptions): PermissionSet {
+  const { env, inputs } = context;
+  const clusterName = inputs.optionalText('clusterName', options.clusterName, FORMATS.clusterName);
+  return permissionSet(env, {
+    policies: {
+      NodePolicy: [
+        regionalReads(env, ['ec2:DescribeInstances'], 'The kubelet looks up its own instance.'),
+        ...nodeFeatures(context, options, { clusterName, role: 'node' }),
+      ],
+    },
+  });
+}

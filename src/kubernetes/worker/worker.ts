@@ -1,0 +1,28 @@
+import { Construct } from 'constructs';
+import { WorkerOptions } from './options';
+import { workerPermissions } from './permissions';
+import { ComponentRole } from '../../identity/component-role';
+import { Identity } from '../../identity/identity';
+import { RoleOptions } from '../../identity/options';
+
+/** Properties of `WorkerInstanceRole`. */
+export interface WorkerInstanceRoleProps extends WorkerOptions, RoleOptions {
+  /**
+   * Who may use the role.
+   *
+   * @default Identity.ec2()
+   */
+  readonly identity?: Identity;
+}
+
+/** The role and instance profile of a worker node. By default it can describe instances in its region, and nothing else. */
+export class WorkerInstanceRole extends ComponentRole {
+  constructor(scope: Construct, id: string, props: WorkerInstanceRoleProps = {}) {
+    super(scope, id, {
+      construct: 'WorkerInstanceRole',
+      identity: props.identity ?? Identity.ec2(),
+      options: props,
+      component: (context) => ({ permissions: workerPermissions(context, props) }),
+    });
+  }
+}

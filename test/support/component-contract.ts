@@ -1,0 +1,165 @@
+import * as iam from 'aws-cdk-lib/aws-iam';
+import { IConstruct } from 'constructs';
+import { actionsOf, deployedPolicies, Deployment, statementsOf } from './deploy';
+import { build, Case, configurations, Fixture, readCases, titleOf } from './fixture';
+import { actionExists, hasResourceTypes, resourcePart, supportsKey } from './iam-data';
+import { findings } from './packs';
+import { refused } from './simulate';
+import { ACCOUNT, CLUSTER, deployTime, newStack } from './world';
+import { HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
+import { PermissionsRecord, RECORD_TYPE } from '../../src/permissions/record';
+
+const MANAGED_POLICY_LIMIT = 6144;
+/** Of IAM's default quota of 10, so that users can attach their own. */
+const MOST_POLICIES = 7;
+
+export function recordOf(construct: IConstruct): PermissionsRecord {
+  return construct.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data;
+}
+
+/** What every component must hold to. */
+export function describeContract(fixture: Fixture) {
+  const cases = fixture.cases.flatMap(readCases);
+  const everyFeature = Object.keys(fixture.features);
+
+  const built = new Map<string, { subject: any; policies: any[] }>();
+  function deployed(needs: string[], nameKind: 'literal' | 'deploy-time' = 'literal') {
+    const cacheKey = `${nameKind} ${needs}`;
+    if (!built.has(cacheKey)) {
+      const stack = newStack(nameKind === 'literal' ? {} : { env: undefined });
+      const subject = build(fixture, stack, needs, nameKind === 'literal' ? CLUSTER : deployTime(stack, 'Name', CLUSTER));
+      built.set(cacheKey, { subject, policies: deployedPolicies(subject) });
+    }
+    return built.get(cacheKey)!;
+  }
+
+  /** Each statement of the templates, with the rationale that the construct recorded for it. */
+  function explainedStatements() {
+    return configurations(fixture).flatMap((needs) => {
+      const { subject } = deployed(needs);
+      const deployment = new Deployment(subject.node.scope);
+      return recordOf(subject).policies.flatMap((policy) => {
+        const document = deployment.resourceOf(subject.node.findAll().find((each: IConstruct) => each.node.path === policy.path));
+        return statementsOf([document.properties.PolicyDocument]).map((statement, index) => ({ ...statement, rationale: policy.statements[index] }));
+      });
+    });
+  }
+
+  describe(titleOf(fixture), () => {
+    describe.each(['literal', 'deploy-time'] as const)('with a %s name', (nameKind) => {
+      test.each(named(cases, 'allow'))('allows %s', async (_, { needs, requests }) => {
+        expect(await refused(deployed(needs, nameKind).policies, requests)).toEqual([]);
+      });
+
+      test.each(named(cases, 'deny'))('refuses %s', async (_, { needs, requests }) => {
+        expect(await refused(deployed(needs, nameKind).policies, requests)).not.toEqual([]);
+      });
+    });
+
+    test.each(named(cases, 'allow'))('with every feature, allows %s', async (_, { needs, requests }) => {
+      const alternatives = needs.filter((need) => !everyFeature.includes(need));
+      expect(await refused(deployed([...everyFeature, ...alternatives]).policies, requests)).toEqual([]);
+    });
+
+    test('grants only actions that exist, and that a case, a hidden dependency or upstream calls for', async () => {
+      const granted = actionsOf(configurations(fixture).flatMap((needs) => deployed(needs).policies));
+      const needed = new Set([
+        ...named(cases, 'allow').flatMap(([, { requests }]) => requests.map((request) => request.action)),
+        ...HIDDEN_DEPENDENCIES.filter(({ calls }) => calls.some((call) => granted.includes(call))).flatMap(({ needs }) => needs),
+      ]);
+      for (const action of granted) {
+        expect([action, await actionExists(action)]).toEqual([action, true]);
+      }
+      expect(granted.filter((action) => !needed.has(action))).toEqual(Object.keys(fixture.keptOnUpstreamsWord ?? {}).sort());
+    });
+
+    test('tests only condition keys that its actions support', async () => {
+      const unsupported = new Set<string>();
+      for (const { actions, resources, conditions } of explainedStatements()) {
+        for (const key of Object.values(conditions).flatMap(Object.keys)) {
+          for (const [action, resource] of actions.flatMap((each) => resources.map((arn) => [each, arn]))) {
+            if (!await supportsKey(action, resource, key)) {
+              unsupported.add(`${key} for ${action} on ${resource}`);
+            }
+          }
+        }
+      }
+      expect([...unsupported]).toEqual([]);
+    });
+
+    test('gives every statement a reason, and every wildcard a kind that is true of it', async () => {
+      for (const statement of explainedStatements()) {
+        const { actions, resources, rationale } = statement;
+        expect([...rationale.actions].sort()).toEqual([...actions].sort());
+        expect(rationale.reason).toMatch(/^\S.*\.$/);
+        expect({ actions, resources, wildcard: rationale.wildcard, true: await isTrueKind(statement) }).toMatchObject({ true: true });
+        expect(!rationale.findings || !!rationale.risk).toBe(true);
+      }
+    });
+
+    test.each(configurations(fixture).map((needs) => [needs.at(-1) ?? 'no feature', needs]))('passes the packs, up to %s', (_, needs) => {
+      expect(findings(deployed(needs).subject)).toEqual([]);
+    });
+
+    test('with a deploy-time name, passes the packs and adds no function or custom resource', () => {
+      const { subject } = deployed(everyFeature, 'deploy-time');
+      expect(findings(subject)).toEqual([]);
+      const types = Object.values<any>(new Deployment(subject.node.scope).template.Resources).map((resource) => resource.Type);
+      expect(types.filter((type) => /^Custom::|Lambda|CustomResource/.test(type))).toEqual([]);
+    });
+
+    test('leaves a wildcard that the user adds to the packs', () => {
+      const subject = build(fixture, newStack(), everyFeature);
+      subject.grantPrincipal.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['s3:GetObject'], resources: ['*'] }));
+      const rules = findings(subject).map((finding) => finding.replace(/\[.*| at .*/, ''));
+      expect(rules).toEqual(expect.arrayContaining(['AwsSolutions-IAM5', 'Tfsec-aws-iam-no-policy-wildcards']));
+      expect(rules).not.toContain('Tfsec-aws-iam-no-user-attached-policies');
+    });
+
+    test('fits IAM\'s limits with the longest name, in the partition with the longest ARNs', () => {
+      for (const needs of configurations(fixture)) {
+        const policies = deployedPolicies(build(fixture, newStack({ env: { account: ACCOUNT, region: 'us-gov-west-1' } }), needs, 'a'.repeat(100)));
+        expect(policies.length).toBeLessThanOrEqual(MOST_POLICIES);
+        expect(Math.max(...policies.map((policy) => JSON.stringify(policy).length))).toBeLessThanOrEqual(MANAGED_POLICY_LIMIT);
+      }
+    });
+
+    test('attaches no AWS managed policy, and names and describes none of its own', () => {
+      const deployment = new Deployment(deployed(everyFeature).subject.node.scope);
+      expect(JSON.stringify(deployment.template)).not.toContain(':iam::aws:policy');
+      for (const { properties } of deployment.resources('AWS::IAM::ManagedPolicy')) {
+        expect([properties.ManagedPolicyName, properties.Description || undefined]).toEqual([undefined, undefined]);
+      }
+    });
+  });
+}
+
+function named(cases: Case[], expectation: Case['expect']) {
+  return cases.filter((each) => each.expect === expectation).map((each) => [each.id, each] as const);
+}
+
+async function isTrueKind({ actions, resources, conditions, rationale }: ReturnType<typeof statementsOf>[number] & { rationale: any }) {
+  const wildcards = resources.filter((resource) => /[*?]/.test(resource));
+  switch (rationale.wildcard) {
+    case 'unscopable': return wildcards.length > 0 && !(await Promise.all(actions.map(hasResourceTypes))).includes(true);
+    case 'bounded': return wildcards.length > 0 && (hasBoundingCondition(conditions) || wildcards.every(hasNamePrefix));
+    case 'residual': return wildcards.length > 0 && !!rationale.risk;
+    default: return wildcards.length === 0;
+  }
+}
+
+/** A positive test that fails when its key is absent. The region alone bounds nothing. */
+function hasBoundingCondition(conditions: Record<string, Record<string, unknown>>) {
+  return Object.entries(conditions).some(([operator, tests]) => {
+    const keys = Object.keys(tests).filter((key) => key !== 'aws:RequestedRegion');
+    // Route 53 sends the record names with every change, so there ForAllValues cannot pass for lack of the key.
+    return /^(ForAnyValue:)?(String|Arn)(Equals|Like)$/.test(operator) ? keys.length > 0
+      : /^ForAllValues:String(Equals|Like)$/.test(operator) && keys.includes('route53:ChangeResourceRecordSetsNormalizedRecordNames');
+  });
+}
+
+/** Something other than the resource's type comes before the first wildcard. */
+function hasNamePrefix(arn: string) {
+  const name = arn.includes(':s3:::') ? resourcePart(arn) : resourcePart(arn).replace(/^(loadbalancer|listener(-rule)?)\/(net|app)\/|^[^/:]*[/:]?/, '');
+  return /^[^*?]/.test(name);
+}

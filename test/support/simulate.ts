@@ -1,0 +1,73 @@
+import { runSimulation, runUnsafeSimulation, Simulation } from '@cloud-copilot/iam-simulate';
+import { ACCOUNT, REGION } from './world';
+
+/** One authorization check, as IAM sees it. */
+export interface Request {
+  readonly action: string;
+  readonly resource: string;
+  readonly context?: Record<string, string | string[]>;
+}
+
+/** Whether a role of our account with these policies may make the request. Simulated: nothing here reaches AWS. */
+export async function allows(policies: unknown[], request: Request) {
+  const [, partition = 'aws', service, region, account] = request.resource.split(':');
+  const resourceAccount = /^\d{12}$/.test(account) ? account : ACCOUNT;
+  const simulation: Simulation = {
+    request: {
+      principal: `arn:${partition}:iam::${ACCOUNT}:role/under-test`,
+      action: request.action,
+      // Whatever another account shares with ours, its side is taken to allow.
+      resource: { resource: request.resource, accountId: ACCOUNT },
+      contextVariables: {
+        'aws:RequestedRegion': region || REGION,
+        'aws:PrincipalAccount': ACCOUNT,
+        'aws:ResourceAccount': resourceAccount,
+        ...request.context,
+      },
+    },
+    identityPolicies: policies.map((policy, index) => ({ name: `Policy${index}`, policy })),
+    // Without a key policy every request on a key is refused, and refusals would prove nothing.
+    resourcePolicy: service === 'kms' ? defaultKeyPolicy(partition) : undefined,
+    serviceControlPolicies: [],
+    resourceControlPolicies: [],
+  };
+
+  const result = await runSimulation(simulation, {});
+  if (result.resultType !== 'error') {
+    return result.overallResult === 'Allowed';
+  }
+  // The simulator's data lacks the type of public SSM parameters, and of what ELBv2 tags.
+  if (['no.resource.types', 'multiple.resource.types'].includes(result.errors.message)) {
+    return runUnsafeSimulation(simulation, {}) === 'Allowed';
+  }
+  throw new Error(`Cannot simulate ${request.action} on ${request.resource}: ${JSON.stringify(result.errors)}`);
+}
+
+/** The requests that the policies refuse, as text for a failure message. */
+export async function refused(policies: unknown[], requests: readonly Request[]) {
+  const refusals: string[] = [];
+  for (const request of requests) {
+    if (!await allows(policies, request)) {
+      refusals.push(`${request.action} on ${request.resource}`);
+    }
+  }
+  return refusals;
+}
+
+/** Whether a trust policy admits a federated or a service principal that sends this context. */
+export function trusts(trustPolicy: unknown, principal: string, action: string, context: Request['context']) {
+  return runUnsafeSimulation({
+    request: { principal, action, resource: { resource: `arn:aws:iam::${ACCOUNT}:role/under-test`, accountId: ACCOUNT }, contextVariables: context ?? {} },
+    identityPolicies: [],
+    resourcePolicy: trustPolicy,
+    serviceControlPolicies: [],
+    resourceControlPolicies: [],
+  }, {}) === 'Allowed';
+}
+
+function defaultKeyPolicy(partition: string) {
+  return {
+    Version: '2012-10-17',
+    Statement: [{ Effect: 'Allow', Principal: { AWS: `arn:${partition}:iam::${ACCOUNT}:root` }, Action: 'kms:*', Resource: '*' }],
+  };
+}
