@@ -56,6 +56,7 @@ export const FORMATS = {
   vpcId: ec2Id('vpc', 'a VPC ID'),
   securityGroupId: ec2Id('sg', 'a security group ID'),
   snapshotId: ec2Id('snap', 'a snapshot ID'),
+  volumeId: ec2Id('vol', 'a volume ID'),
   capacityReservationId: ec2Id('cr', 'a capacity reservation ID'),
   bucketArn: arn('s3', '', 'bucket', 83),
   instanceProfileArn: arn('iam', 'instance-profile/', 'instance profile', 177 + LONGEST_IAM_PATH),
