@@ -1,14 +1,15 @@
 import { serviceLoadBalancers } from './load-balancers';
 import { ControllerManagerOptions } from './options';
-import { allOf, condition, exceptTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
-import { bounded, createTagged, regionalReads, useVolumeKeys } from '../../permissions/recipes';
+import { bounded, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 import { nodeFeatures } from '../node-permissions';
+import { createVolumes, keepsOwnerTags } from '../volumes';
 
 /** The permissions of the cloud controller manager, controller by controller. */
 export function controllerManagerPermissions(context: Context, options: ControllerManagerOptions): PermissionSet {
@@ -76,7 +77,7 @@ function provisionVolumes(env: Environment, tag: string): Statement[] {
       ['ec2:DescribeVolumes', 'ec2:DescribeVolumesModifications', 'ec2:DescribeVolumeStatus'],
       'The provisioner waits for a volume to be created or resized.',
     ),
-    ...createTagged({ actions: ['ec2:CreateVolume'], resources, tags: requestTag(tag, OWNED), reason: 'A claim gets a new, empty volume.' }),
+    ...createVolumes(env, tag),
     bounded({
       actions: ['ec2:DeleteVolume', 'ec2:ModifyVolume'],
       resources,
@@ -86,7 +87,7 @@ function provisionVolumes(env: Environment, tag: string): Statement[] {
     bounded({
       actions: ['ec2:CreateTags'],
       resources,
-      conditions: allOf(resourceTag(tag, OWNED), exceptTagKeys(['kubernetes.io/*', 'ebs.csi.aws.com/cluster*'])),
+      conditions: allOf(resourceTag(tag, OWNED), keepsOwnerTags()),
       reason: 'The CSI driver records a change of IOPS in the tags of a volume.',
     }),
   ];
