@@ -1,1 +1,9 @@
-export {};
+export * from './helm-installer-props';
+export * from './helm-installer-rbac';
+export * from './rbac-manifests';
+export * from './rbac-risk';
+export * from './rbac-subject';
+export * from './rendered-chart';
+export * from './scc-binding';
+export * from './scc-choice';
+export * from './scc-selection';

@@ -1,0 +1,45 @@
+import { Annotations } from 'aws-cdk-lib';
+import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
+import { Construct } from 'constructs';
+import { HelmInstallerRbacProps } from './helm-installer-props';
+import { addToAccessEntry } from './private/access-entry';
+import { deriveInstallerRbac } from './private/installer';
+import type { Manifest } from './private/manifests';
+import { RbacManifests } from './rbac-manifests';
+import { RbacRisk } from './rbac-risk';
+import { RbacSubject } from './rbac-subject';
+
+/**
+ * The least RBAC with which Helm can install, upgrade, roll back, list and uninstall one release.
+ *
+ * It yields the Namespace, a Role for each namespace that the chart writes to, a ClusterRole if one is needed, and their bindings.
+ */
+export class HelmInstallerRbac extends RbacManifests {
+  /** What else the installer can do with these rules. Those that amount to cluster-admin come first, and are also warnings. */
+  public readonly risks: RbacRisk[];
+
+  /** @internal */
+  protected readonly _manifests: readonly Manifest[];
+
+  private readonly installer: RbacSubject;
+
+  public constructor(scope: Construct, id: string, props: HelmInstallerRbacProps) {
+    super(scope, id);
+    const { manifests, risks } = deriveInstallerRbac(props, this._refuse.bind(this));
+    this._manifests = manifests;
+    this.risks = risks;
+    this.installer = props.installer;
+
+    for (const risk of risks.filter(({ amountsToClusterAdmin }) => amountsToClusterAdmin)) {
+      Annotations.of(this).addWarningV2(`cdk-k8s-least-privilege:${risk.id}`, `${risk.description} This amounts to cluster-admin.`);
+    }
+  }
+
+  /** Applies the objects to a cluster of `aws-eks` or `aws-eks-v2`. If the installer is an IAM role, also adds its access entry. */
+  public applyTo(cluster: IClusterRef): void {
+    super.applyTo(cluster);
+    if (this.installer._iamRole) {
+      this._track(addToAccessEntry(this, cluster, this.installer._iamRole, this.installer._subject.name));
+    }
+  }
+}

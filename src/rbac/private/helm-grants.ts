@@ -1,0 +1,90 @@
+import { allow, allowUnnamed, Grant } from './grants';
+import { isCrd } from './kinds';
+import type { Release, ReleaseObject } from './release';
+import { Hook, isTest } from './render';
+
+const PODS = { group: '', resource: 'pods' };
+const REPLICA_SETS = { group: 'apps', resource: 'replicasets' };
+
+/** What each version of Helm lists to tell whether a workload is ready. */
+const READINESS: Record<Release['helm'], Record<string, (typeof PODS)[]>> = {
+  2: { deployments: [REPLICA_SETS], daemonsets: [PODS], statefulsets: [PODS], replicasets: [PODS], replicationcontrollers: [PODS] },
+  3: { deployments: [REPLICA_SETS], replicasets: [PODS], replicationcontrollers: [PODS] },
+  4: { deployments: [REPLICA_SETS, PODS], statefulsets: [PODS], replicasets: [PODS] },
+};
+
+/** The requests that Helm itself makes over a release's life. */
+export function helmGrants(release: Release): Grant[] {
+  const { records, lookups, helm, namespace } = release;
+  return [
+    // A record's name holds a revision number that grows without end.
+    ...records ? allowUnnamed(records, 'create', 'get', 'list', 'update', 'delete') : [],
+    ...lookups.flatMap((target) => allow(target, target.name === undefined ? 'list' : 'get')),
+    // Tiller checks that the namespace exists before it creates anything. A Role inside a namespace can grant that.
+    ...helm === 2 ? allow({ namespace, group: '', resource: 'namespaces', name: namespace }, 'get') : [],
+    ...release.revisions.flat().flatMap((object) => {
+      if (object.hook) {
+        return [...hookGrants(object, release), ...logGrants(object, object.hook, release)];
+      }
+      return object.fromCrdsFolder ? crdsFolderGrants(object, release) : ordinaryGrants(object, release);
+    }),
+  ];
+}
+
+function ordinaryGrants(object: ReleaseObject, release: Release): Grant[] {
+  return [
+    ...createGrants(object, release),
+    ...allow(object.target, 'get', 'patch'),
+    ...object.kept ? [] : allow(object.target, 'delete'),
+    // Tiller's --force deletes and creates instead.
+    ...release.forceReplace ? allow(object.target, release.helm === 2 ? 'delete' : 'update') : [],
+    ...release.wait ? waitGrants(object, release) : [],
+  ];
+}
+
+function crdsFolderGrants(object: ReleaseObject, release: Release): Grant[] {
+  // Helm 3 always polls until a new CRD is established. Helm 4 does so only with --wait.
+  if (release.helm < 4) {
+    return [...createGrants(object, release), ...allow(object.target, 'get')];
+  }
+  return [...createGrants(object, release), ...release.wait ? waitGrants(object, release) : []];
+}
+
+function hookGrants(object: ReleaseObject, release: Release): Grant[] {
+  const { target } = object;
+  const created = createGrants(object, release);
+  // Helm deletes a hook before it runs it again, except a CRD, whose objects would go with it.
+  const deleted = isCrd(object) && release.helm > 2 ? [] : allow(target, 'delete');
+  if (release.helm === 4) {
+    return [...created, ...deleted, ...waitGrants(object, release)];
+  }
+  // Earlier versions select the hook by name, so its list and watch can be limited too.
+  const watched = release.helm === 2 || ['Job', 'Pod'].includes(object.kind) ? allow(target, 'list', 'watch') : [];
+  return [...created, ...deleted, ...allow(target, 'get'), ...watched];
+}
+
+/** For `helm.sh/hook-output-log-policy`, and for `helm test --logs`. */
+function logGrants(object: ReleaseObject, hook: Hook, release: Release): Grant[] {
+  const { target, kind } = object;
+  const pods = { ...PODS, namespace: target.namespace, name: kind === 'Pod' ? target.name : undefined };
+  const logs = allow({ ...pods, resource: 'pods/log' }, 'get');
+  if (hook.printsLogs && ['Job', 'Pod'].includes(kind)) {
+    return [...allow(pods, 'list'), ...logs];
+  }
+  return release.tests && isTest(object) && kind === 'Pod' ? logs : [];
+}
+
+/** Server-side apply creates by a PATCH that names the object. A POST names none. */
+function createGrants({ target }: ReleaseObject, release: Release): Grant[] {
+  return release.serverSideApply ? allow(target, 'create', 'patch') : allowUnnamed(target, 'create');
+}
+
+function waitGrants({ target }: ReleaseObject, { helm }: Release): Grant[] {
+  const isWorkload = ['', 'apps', 'extensions'].includes(target.group!);
+  const owned = isWorkload ? READINESS[helm][target.resource] ?? [] : [];
+  return [
+    // Helm 4 watches the whole kind. Earlier versions poll with get.
+    ...helm === 4 ? allowUnnamed(target, 'list', 'watch') : [],
+    ...owned.flatMap((resource) => allow({ ...resource, namespace: target.namespace }, 'list')),
+  ];
+}

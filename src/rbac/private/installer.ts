@@ -1,0 +1,50 @@
+import type { HelmInstallerRbacProps } from '../helm-installer-props';
+import type { RbacRisk } from '../rbac-risk';
+import { admissionGrants } from './admission-grants';
+import { groupBy, minimize, toRules } from './grants';
+import { helmGrants } from './helm-grants';
+import { boundRole, Manifest } from './manifests';
+import { describeRelease, Release } from './release';
+import { findRisks } from './risks';
+import { roleGrants } from './role-grants';
+import type { Refuse } from './validation';
+
+/** Namespaces that come with a cluster, or that it reserves. */
+const SYSTEM_NAMESPACE = /^(?:default$|openshift$|kube-|openshift-)/;
+
+export interface InstallerRbac {
+  readonly manifests: Manifest[];
+  readonly risks: RbacRisk[];
+}
+
+/** Derives the installer's RBAC. It does not load aws-cdk-lib, so that the command starts quickly. */
+export function deriveInstallerRbac(props: HelmInstallerRbacProps, refuse: Refuse): InstallerRbac {
+  const release = describeRelease(props, refuse);
+  const grants = minimize([...helmGrants(release), ...roleGrants(release), ...admissionGrants(release)]);
+  // Neither part can hold a colon, so no two releases share a name.
+  const name = `helm-installer:${props.namespace}:${props.releaseName}`;
+  const roles = groupBy(grants, ({ namespace }) => [namespace])
+    .flatMap((scope) => boundRole({ name, namespace: scope[0].namespace }, toRules(scope), props.installer._subject));
+
+  const used = new Set(grants.map(({ namespace }) => namespace));
+  return { manifests: [...namespaces(props, release, used, refuse), ...roles], risks: findRisks(grants) };
+}
+
+/** A Role cannot be created before its namespace, so this also makes those that the chart would, marked for Helm to adopt. */
+function namespaces(props: HelmInstallerRbacProps, release: Release, used: ReadonlySet<string | undefined>, refuse: Refuse): Manifest[] {
+  const createOwn = props.createNamespace ?? !SYSTEM_NAMESPACE.test(props.namespace);
+  if (!createOwn && props.namespaceLabels !== undefined) {
+    refuse('namespaceLabels', 'is set, but the namespace is not created here', 'Label it where it is created, or set createNamespace to true.');
+  }
+  const inChart = release.revisions.flat()
+    .filter(({ target, hook }) => target.group === '' && target.resource === 'namespaces' && !hook)
+    .flatMap(({ name }) => name ?? []);
+  const others = inChart.filter((name) => name !== props.namespace && used.has(name) && !SYSTEM_NAMESPACE.test(name)).sort();
+
+  return [...new Set(createOwn ? [props.namespace, ...others] : others)].map((name) => {
+    const adopted = inChart.includes(name);
+    const labels = { ...name === props.namespace && props.namespaceLabels, ...adopted && { 'app.kubernetes.io/managed-by': 'Helm' } };
+    const annotations = { 'meta.helm.sh/release-name': props.releaseName, 'meta.helm.sh/release-namespace': props.namespace };
+    return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, ...Object.keys(labels).length > 0 && { labels }, ...adopted && { annotations } } };
+  });
+}
