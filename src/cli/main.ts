@@ -2,9 +2,11 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { ExitCode, Io, Subcommand } from './command';
+import { rbac } from './rbac';
 
 /** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
 const SUBCOMMANDS: Subcommand[] = [
+  rbac,
 ];
 
 const EXIT_CODES_HELP = `
