@@ -3,9 +3,9 @@ import { App, CfnOutput, Stack, StackProps, Validations } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
-import { KarpenterIrsaRole, TfsecChecks } from 'cdk-k8s-least-privilege';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { Construct } from 'constructs';
+import { KarpenterIrsaRole, TfsecChecks } from 'cdk-k8s-least-privilege';
 
 class KarpenterIamStack extends Stack {
   constructor(scope: Construct, id: string, props: StackProps) {

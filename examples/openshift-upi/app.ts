@@ -4,11 +4,11 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as kms from 'aws-cdk-lib/aws-kms';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import { Construct } from 'constructs';
 import {
   ControllerManagerRole, Identity, ImageRegistryUser, MachineApiRole, TfsecChecks, WorkerInstanceRole,
 } from 'cdk-k8s-least-privilege';
-import { AwsSolutionsChecks } from 'cdk-nag';
-import { Construct } from 'constructs';
 
 // From manifests/cluster-infrastructure-02-config.yml, after `openshift-install create manifests`.
 const infrastructureId = 'prod-x7k2p';

@@ -121,6 +121,7 @@ export class Deployment {
       case 'AWS::IAM::OIDCProvider':
       case 'Custom::AWSCDKOpenIdConnectProvider': return this.arn('iam', `oidc-provider/${this.evaluate(Url).replace('https://', '')}`);
       case 'AWS::IAM::ManagedPolicy': return this.arn('iam', `policy/${id}`);
+      case 'AWS::IAM::AccessKey': return id;
       case 'AWS::EC2::VPC': return VPC_ID;
       default: return this.evaluate(RoleName ?? UserName ?? GroupName ?? InstanceProfileName ?? QueueName ?? BucketName ?? id);
     }

@@ -55,11 +55,15 @@ export async function refused(policies: unknown[], requests: readonly Request[])
 }
 
 /** Whether a trust policy admits a federated or a service principal that sends this context. */
-export function trusts(trustPolicy: unknown, principal: string, action: string, context: Request['context']) {
+export async function trusts(trustPolicy: any, principal: string, action: string, context: Request['context']) {
+  // The simulator drops an issuer's keys from a resource policy's context, so the principal's statements are judged as its own policy.
+  const Statement = trustPolicy.Statement
+    .filter((statement: any) => Object.values(statement.Principal).flat().includes(principal))
+    .map(({ Principal: _, ...statement }: any) => ({ ...statement, Resource: '*' }));
+  const roleArn = `arn:aws:iam::${ACCOUNT}:role/under-test`;
   return runUnsafeSimulation({
-    request: { principal, action, resource: { resource: `arn:aws:iam::${ACCOUNT}:role/under-test`, accountId: ACCOUNT }, contextVariables: context ?? {} },
-    identityPolicies: [],
-    resourcePolicy: trustPolicy,
+    request: { principal: roleArn, action, resource: { resource: '*', accountId: ACCOUNT }, contextVariables: context ?? {} },
+    identityPolicies: [{ name: 'Trust', policy: { ...trustPolicy, Statement } }],
     serviceControlPolicies: [],
     resourceControlPolicies: [],
   }, {}) === 'Allowed';
