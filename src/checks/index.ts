@@ -1,2 +1,3 @@
+export * from './least-privilege/least-privilege-checks';
 export * from './tfsec/severity';
 export * from './tfsec/tfsec-checks';

@@ -58,6 +58,16 @@ export function expandAction(pattern: string): Action[] {
   return expansions.get(pattern)!;
 }
 
+/** The condition keys that do not depend on the action. A variable part is `*`. */
+export function globalConditionKeys(): string[] {
+  return table().globalKeys;
+}
+
+/** Whether the action needs `Resource: "*"`. CloudWatch's datasets do not count: its classic metrics are in none. */
+export function isUnscopable(action: Action): boolean {
+  return action.resourceTypes.every((type) => action.service === 'cloudwatch' && type.name === 'dataset');
+}
+
 /** Whether an action changes something. */
 export function isWrite(action: Action): boolean {
   return action.accessLevel !== 'List' && action.accessLevel !== 'Read';

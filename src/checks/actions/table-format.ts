@@ -16,6 +16,8 @@ export interface PackedService {
 export interface PackedTable {
   /** The day on which the data was read from AWS. */
   readonly date: string;
+  /** The condition keys that every service has. */
+  readonly globalKeys: string[];
   readonly services: { readonly [prefix: string]: PackedService };
 }
 

@@ -11,7 +11,10 @@ export interface Holder {
   readonly policies: Policy[];
   /** The ARNs of attached managed policies that are defined elsewhere. */
   readonly outsidePolicies: string[];
+  /** A user's groups. */
   readonly groups: Holder[];
+  /** A group's users. */
+  readonly members: Holder[];
 }
 
 /** The properties by which a policy names who holds it. */
@@ -47,8 +50,7 @@ class HolderIndex {
       }
     }
     for (const { properties } of template.ofType('AWS::IAM::UserToGroupAddition')) {
-      const groups = properties.get('GroupName').texts.map((name) => this.named(GROUP, name));
-      properties.get('Users').texts.forEach((name) => this.named(USER, name).groups.push(...groups));
+      properties.get('Users').texts.forEach((name) => this.join(this.named(USER, name), properties.get('GroupName').texts));
     }
   }
 
@@ -63,7 +65,14 @@ class HolderIndex {
         holder.outsidePolicies.push(arn);
       }
     }
-    holder.groups.push(...identity.properties.get('Groups').texts.map((name) => this.named(GROUP, name)));
+    this.join(holder, identity.properties.get('Groups').texts);
+  }
+
+  private join(user: Holder, groupNames: string[]): void {
+    for (const group of groupNames.map((name) => this.named(GROUP, name))) {
+      user.groups.push(group);
+      group.members.push(user);
+    }
   }
 
   private attach(resource: Resource, holder: Holder): void {
@@ -79,7 +88,8 @@ class HolderIndex {
 
   private holder(type: string, key: Resource | string): Holder {
     if (!this.holders.has(key)) {
-      this.holders.set(key, { type, resource: typeof key === 'string' ? undefined : key, policies: [], outsidePolicies: [], groups: [] });
+      const resource = typeof key === 'string' ? undefined : key;
+      this.holders.set(key, { type, resource, policies: [], outsidePolicies: [], groups: [], members: [] });
     }
     return this.holders.get(key)!;
   }

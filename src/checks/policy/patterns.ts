@@ -27,3 +27,21 @@ export function matchesAction(pattern: string, action: string): boolean {
 export function hasWildcard(text: string): boolean {
   return /[*?]/.test(text);
 }
+
+/** Whether some text matches both patterns. */
+export function patternsOverlap(first: string, second: string): boolean {
+  // After row i, reachable[j] says that the first i characters of `first` and the first j of `second` can spell the same text.
+  let reachable: boolean[] = [];
+  for (let i = 0; i <= first.length; i++) {
+    const above = reachable;
+    reachable = [];
+    for (let j = 0; j <= second.length; j++) {
+      const [a, b] = [first[i - 1], second[j - 1]];
+      reachable[j] = (i === 0 && j === 0)
+        || (above[j] && (a === '*' || second[j] === '*'))
+        || (reachable[j - 1] && (b === '*' || first[i] === '*'))
+        || (above[j - 1] && (a === b || a === '?' || b === '?'));
+    }
+  }
+  return Boolean(reachable[second.length]);
+}

@@ -1,5 +1,5 @@
 import { Fault } from './tfsec-rule';
-import { findAction } from '../actions/action-table';
+import { findAction, isUnscopable } from '../actions/action-table';
 import { allows, PolicyDocument, Statement } from '../policy/document';
 import { findingId } from '../rule';
 
@@ -38,5 +38,5 @@ function isWildcard(text: string): boolean {
 function isExcused(resource: string, { actions }: Statement): boolean {
   // A bucket's ARN is usually a deploy-time value, and then only the actions tell that it is a bucket's.
   const isInS3 = /^arn:(aws[a-z-]*|<[^>]+>):s3/.test(resource) || (resource.startsWith('<') && actions.every((action) => /^s3:/i.test(action)));
-  return (isInS3 && resource.endsWith('/*')) || actions.every((action) => findAction(action)?.resourceTypes.length === 0);
+  return (isInS3 && resource.endsWith('/*')) || actions.map(findAction).every((action) => action !== undefined && isUnscopable(action));
 }

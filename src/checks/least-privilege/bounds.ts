@@ -1,0 +1,49 @@
+import { appliesTo, Principal } from './grants';
+import { Action, ResourceType } from '../actions/action-table';
+import { coversEvery } from '../policy/arns';
+import { acceptsAnyValue, demands, demandsAbsence, isNegated, readsRequestTags, requestTagOf, resourceTagOf } from '../policy/conditions';
+import { Condition, Statement } from '../policy/document';
+import { isPlaceholder } from '../template/intrinsics';
+
+/** Tells whether a condition key can single out the resources that an action may touch. */
+export type KeyTest = (key: string, action: Action) => boolean;
+
+/** Services' keys that describe the caller, the connection, the region or the account, and so fit every resource alike. */
+const UNSELECTIVE_KEY = new RegExp(':(Region|ResourceAccount|CallerAccount|SourceInstanceArn|SourceFunctionArn|RoleDelivery'
+  + '|TlsVersion|authType|signatureAge|signatureversion|x-amz-content-sha256|x-amz-server-side-encryption|RecordSetsActions|RecordSetsRecordTypes)$', 'i');
+
+/** The keys that bound an ordinary write. */
+export const selectsResources: KeyTest = (key, action) => {
+  if (readsRequestTags(key)) {
+    // They confine what a call creates, but not which resource a tagging call writes them on.
+    return action.accessLevel !== 'Tagging';
+  }
+  return /^aws:/i.test(key) ? /^aws:(ResourceTag\/|CalledVia|ARN$)/i.test(key) : !UNSELECTIVE_KEY.test(key);
+};
+
+/** Whether a statement lets the principal use an action on every resource of a type. */
+export function isUnbounded(statement: Statement, action: Action, type: ResourceType, principal: Principal, bounds = selectsResources): boolean {
+  return statement.resources.some((entry) => coversEvery(entry, type))
+    && !hasBound(statement, action, bounds)
+    && !principal.denies.some((deny) => confines(deny, action, type, bounds));
+}
+
+/** Whether a request must have a key of the given kind, with a value that the statement chooses. */
+export function hasBound(statement: Statement, action: Action, bounds: KeyTest): boolean {
+  return statement.hasUnknownConditions || demands(statement).some((condition) => (
+    isPlaceholder(condition.key) || (bounds(condition.key, action) && (!acceptsAnyValue(condition) || isSelectiveByPresence(condition)))
+  ));
+}
+
+/** Not every resource has a given tag, and not every call is part of a creation. */
+function isSelectiveByPresence({ key }: Condition): boolean {
+  return (resourceTagOf(key) ?? requestTagOf(key)) !== undefined || /:CreateAction$/i.test(key);
+}
+
+/** Whether a Deny refuses the action everywhere, or everywhere but on chosen resources. */
+function confines(deny: Statement, action: Action, type: ResourceType, bounds: KeyTest): boolean {
+  const coversType = (entry: string): boolean => coversEvery(entry, type);
+  return appliesTo(deny, action.name)
+    && (deny.notResources.length > 0 ? !deny.notResources.some(coversType) : deny.resources.some(coversType))
+    && deny.conditions.every((condition) => (isNegated(condition) || demandsAbsence(condition)) && bounds(condition.key, action));
+}

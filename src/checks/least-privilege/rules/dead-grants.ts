@@ -1,0 +1,97 @@
+import { Action, actionTableDate, globalConditionKeys, isKnownService } from '../../actions/action-table';
+import { mayMatch, resourceIn } from '../../policy/arns';
+import { demandsKey, readsRequestTags, resourceTagOf } from '../../policy/conditions';
+import { matchesAction } from '../../policy/patterns';
+import { Rule } from '../../rule';
+import { hasPlaceholder } from '../../template/intrinsics';
+import { allPoliciesIn, Grant, grantRule, grantsOf, IAM_TYPES, toFinding } from '../grants';
+import { PACK_NAME } from '../pack-name';
+
+/** The CDK's own grant methods list these beside the actions that do the work, on the same resource. */
+const CDK_FILLERS = ['dynamodb:GetRecords', 'dynamodb:GetShardIterator', 'dynamodb:ListStreams', 'kinesis:DescribeStreamConsumer', 'kinesis:ListStreams', 'kinesis:SubscribeToShard'];
+
+/** The services that authorize an action without a resource type on `*` and nothing else. */
+const STAR_ONLY_SERVICES = ['autoscaling', 'ec2', 'ecr', 'elasticloadbalancing'];
+
+export const unknownAction: Rule = {
+  name: 'UnknownAction',
+  explanation: 'IAM accepts any name and grants nothing for it. Some API calls are authorized under another name: HeadBucket as s3:ListBucket.',
+  types: IAM_TYPES,
+  check: (resource) => allPoliciesIn(resource).flatMap(grantsOf)
+    .filter(({ pattern, actions }) => actions.length === 0 && pattern.includes(':') && !hasPlaceholder(pattern) && isKnownService(pattern.split(':')[0]))
+    .map((grant) => {
+      const { id } = toFinding(grant, { message: '' });
+      return {
+        id,
+        message: `${grant.pattern} matches no IAM action as of ${actionTableDate()}, so it grants nothing. `
+          + `Correct or remove it. If AWS has added it since, acknowledge ${PACK_NAME}-${unknownAction.name}[${id}].`,
+      };
+    }),
+};
+
+export const unsupportedConditionKey = grantRule(
+  'UnsupportedConditionKey',
+  'A condition that demands a key which the request never has is always false.',
+  ({ pattern, actions, statement }) => statement.conditions
+    .filter((condition) => actions.length > 0 && demandsKey(condition) && isCheckable(condition.key))
+    .filter(({ key }) => !isGlobal(key) && !actions.some((action) => hasKey(action, key)))
+    .map(({ key }) => ({
+      detail: key,
+      message: `${pattern} never has the condition key ${key}, so this grants nothing. Move the action to a statement without that condition.`,
+    })),
+);
+
+export const unsupportedResource = grantRule(
+  'UnsupportedResource',
+  'IAM matches a request against the resource types of its action, and against "*" alone where the action has none.',
+  (grant) => {
+    const { pattern, actions, statement } = grant;
+    const resources = statement.resources.map((entry) => withBucketArn(entry, grant));
+    if (actions.length === 0 || resources.length === 0 || (CDK_FILLERS.includes(pattern) && statement.actions.length > 1)
+      || actions.some((action) => resources.some((entry) => fits(action, entry)))) {
+      return [];
+    }
+    const forms = actions.length === 1 ? actions[0].resourceTypes.flatMap(({ arns }) => arns).slice(0, 3) : ['a resource of its own service'];
+    return [{ message: `${pattern} never applies to ${statement.resources.join(' or ')}, so this grants nothing. Give it ${forms.join(' or ') || '"*"'}.` }];
+  },
+);
+
+/** An identity provider's keys, and those of services that are newer than the table, cannot be looked up. */
+function isCheckable(key: string): boolean {
+  const [prefix, name = ''] = key.split('/')[0].split(':');
+  return !hasPlaceholder(key.split('/')[0]) && name !== '' && (prefix.toLowerCase() === 'aws' || isKnownService(prefix));
+}
+
+/** The tag keys are global in name only: each action has them or not. */
+function isGlobal(key: string): boolean {
+  return !readsRequestTags(key) && resourceTagOf(key) === undefined && globalConditionKeys().some((known) => matchesAction(known, key));
+}
+
+function hasKey(action: Action, key: string): boolean {
+  // Outside EC2, many calls show the tags of what they create as resource tags too, and the table does not say which.
+  const spellings = action.service !== 'ec2' && resourceTagOf(key) !== undefined ? [key, `aws:RequestTag/${resourceTagOf(key)}`] : [key];
+  return [action, ...action.resourceTypes].flatMap(({ conditionKeys }) => conditionKeys)
+    .some((known) => spellings.some((spelling) => matchesAction(known, spelling)));
+}
+
+function fits(action: Action, entry: string): boolean {
+  if (action.resourceTypes.length > 0) {
+    return action.resourceTypes.some((type) => mayMatch(entry, type));
+  }
+  // A parameter can be "*", but another resource's ARN cannot.
+  return /^(\*+|<(?![^>]*Arn>)[^>]*>)$/.test(entry) || mayHaveUnlistedArn(action, entry);
+}
+
+/** AWS's own policies show that most services authorize a listing or a creation on an ARN that the table does not list. */
+function mayHaveUnlistedArn({ name, service }: Action, entry: string): boolean {
+  const resource = resourceIn(service === 'ssmmessages' ? 'ssm' : service, entry);
+  return resource !== undefined && !STAR_ONLY_SERVICES.includes(service)
+    && (resource === '*' || (service !== 's3' && (name.includes(':Create') || /^[\w-]+[/:]\*$/.test(resource))));
+}
+
+/** Spells out a bucket's ARN, since an object action on the bucket itself, or the reverse, is the commonest mistake of this kind. */
+function withBucketArn(entry: string, { policy }: Grant): string {
+  return entry.replace(/^<(\w+)\.Arn>/, (found, logicalId) => (
+    policy.resource.template.resource(logicalId)?.type === 'AWS::S3::Bucket' ? 'arn:aws:s3:::bucket' : found
+  ));
+}

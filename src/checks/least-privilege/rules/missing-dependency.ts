@@ -1,0 +1,52 @@
+import { HIDDEN_DEPENDENCIES, HiddenDependency } from '../../../permissions/hidden-dependencies';
+import { Action, findAction, isWrite } from '../../actions/action-table';
+import { mayMatch, shareResource } from '../../policy/arns';
+import { demands, isPresenceTest, readsRequestTags } from '../../policy/conditions';
+import { Statement } from '../../policy/document';
+import { hasWildcard, matchesAction } from '../../policy/patterns';
+import { hasPlaceholder } from '../../template/intrinsics';
+import { append } from '../../template/template';
+import { appliesTo, describe, Grant, grantRule, Principal } from '../grants';
+
+const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
+HIDDEN_DEPENDENCIES.forEach((dependency) => dependency.calls.forEach((call) => append(DEPENDENCIES_BY_CALL, call.toLowerCase(), dependency)));
+
+export const missingDependency = grantRule(
+  'MissingDependency',
+  'AWS makes further checks against the caller during some calls, and refuses the call if one fails.',
+  (grant, principal) => (principal.hasUnseenPolicies ? [] : grant.actions).flatMap((call) => (DEPENDENCIES_BY_CALL.get(call.name.toLowerCase()) ?? [])
+    .filter(({ when }) => when === 'always' || (when === 'tags-in-call' && mustCarryTags(call, grant.statement, principal)))
+    .flatMap(({ needs, when, source }) => needs
+      .filter((need) => isMeant(grant, call, need, when) && !principal.allows.some((statement) => supplies(statement, need, call)))
+      .map((need) => ({
+        detail: need,
+        message: `${describe(grant, call)} also needs ${need}${when === 'always' ? '' : ' for the tags that its condition demands'}, `
+          + `which the principal does not have. Grant it too. (Source: ${source}.)`,
+      })))),
+);
+
+/** Whether the policy leaves no way to make the call without tags. */
+function mustCarryTags(call: Action, statement: Statement, principal: Principal): boolean {
+  const demandsTags = (candidate: Statement): boolean => demands(candidate).some(({ key }) => readsRequestTags(key));
+  const offersUntagged = (entry: string): boolean => principal.allows.some((other) => (
+    appliesTo(other, call.name) && !demandsTags(other) && other.resources.some((otherEntry) => shareResource(entry, otherEntry))
+  ));
+  return demandsTags(statement) && !statement.resources.every(offersUntagged);
+}
+
+/** A wildcard takes in calls that nobody means to make, which is no reason to ask for a right such as `iam:PassRole`. */
+function isMeant({ pattern, statement }: Grant, call: Action, need: string, when: string): boolean {
+  if (!hasWildcard(pattern)) {
+    return true;
+  }
+  const needed = findAction(need);
+  return isWrite(call) && (when !== 'always' || (needed !== undefined && !isWrite(needed)))
+    && call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
+}
+
+function supplies(statement: Statement, need: string, call: Action): boolean {
+  const callName = call.name.split(':')[1];
+  return (appliesTo(statement, need) || statement.actions.some(hasPlaceholder)) && demands(statement)
+    .filter((condition) => /:CreateAction$/i.test(condition.key) && !isPresenceTest(condition))
+    .every(({ values }) => values.some((value) => hasPlaceholder(value) || matchesAction(value, callName)));
+}

@@ -1,0 +1,87 @@
+import { Action } from '../../actions/action-table';
+import { shareResource } from '../../policy/arns';
+import { resourceTagOf } from '../../policy/conditions';
+import { Holder } from '../../policy/holders';
+import { Rule } from '../../rule';
+import { Resource } from '../../template/template';
+import { hasBound, isUnbounded, KeyTest } from '../bounds';
+import { appliesTo, describe, Grant, grantRule, Principal, Verdict } from '../grants';
+
+const PASS_ROLE = 'iam:PassRole';
+const ASSUME_ROLE = 'sts:AssumeRole';
+
+/** Calls that decide what an identity may do. */
+const POLICY_WRITES = [
+  'AttachGroupPolicy', 'AttachRolePolicy', 'AttachUserPolicy', 'PutGroupPolicy', 'PutRolePolicy', 'PutUserPolicy',
+  'CreatePolicyVersion', 'SetDefaultPolicyVersion',
+  'DeleteRolePermissionsBoundary', 'DeleteUserPermissionsBoundary', 'PutRolePermissionsBoundary', 'PutUserPermissionsBoundary',
+].map((name) => `iam:${name}`);
+
+/** Calls that let the caller act as another identity. */
+const TAKEOVERS = ['AddUserToGroup', 'CreateAccessKey', 'CreateLoginProfile', 'UpdateAssumeRolePolicy', 'UpdateLoginProfile'].map((name) => `iam:${name}`);
+
+/** The writes that the rules in this file judge, by stricter standards than other writes. */
+export const IDENTITY_WRITES = new Set([PASS_ROLE, ASSUME_ROLE, ...POLICY_WRITES, ...TAKEOVERS]);
+
+/** `iam:PassedToService` and the like say where a role goes, not which role it is. */
+const selectsIdentities: KeyTest = (key) => resourceTagOf(key) !== undefined;
+const capsPermissions: KeyTest = (key, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key) && !action.name.startsWith('iam:Delete');
+
+export const passRole = unboundedRoleRule('PassRole', PASS_ROLE, 'Whoever can pass any role to a service can run code as the account\'s most powerful one.');
+
+export const assumeRole = unboundedRoleRule('AssumeRole', ASSUME_ROLE, 'Every role that trusts the account is then open to this principal.');
+
+export const privilegeEscalation = grantRule(
+  'PrivilegeEscalation',
+  'These IAM writes are the known routes from a limited identity to administrator.',
+  (grant, principal) => grant.actions
+    .filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name))
+    .flatMap((action) => escalation(grant, action, principal))
+    .slice(0, 1),
+);
+
+function unboundedRoleRule(name: string, actionName: string, explanation: string): Rule {
+  return grantRule(name, explanation, (grant, principal) => grant.actions
+    .filter((action) => action.name === actionName && reachesEveryIdentity(grant, action, principal, selectsIdentities))
+    .map((action) => ({ message: `${describe(grant, action)} is allowed on every role. List the roles' ARNs in resources, or give them a common path.` })));
+}
+
+function escalation(grant: Grant, action: Action, principal: Principal): Verdict[] {
+  const verdict = (target: string): Verdict[] => [{
+    message: `${describe(grant, action)} is allowed on ${target}, which is a route to administrator. `
+      + 'Name other identities in resources, or add a condition on iam:PermissionsBoundary or iam:PolicyARN.',
+  }];
+  if (reachesEveryIdentity(grant, action, principal, (key) => selectsIdentities(key, action) || capsPermissions(key, action))) {
+    return verdict(`every ${action.resourceTypes[0].name}`);
+  }
+  if (!POLICY_WRITES.includes(action.name) || hasBound(grant.statement, action, capsPermissions)) {
+    return [];
+  }
+  const kind = action.resourceTypes[0].name;
+  const reaches = (arn: string): boolean => grant.statement.resources.some((entry) => entry !== '*' && shareResource(entry, arn));
+  if (principal.holders.flatMap((holder) => ownArns(holder, kind)).some(reaches)) {
+    return verdict(`the principal's own ${kind}`);
+  }
+  const usableRoles = principal.allows.filter((other) => appliesTo(other, PASS_ROLE) || appliesTo(other, ASSUME_ROLE)).flatMap(({ resources }) => resources);
+  return kind === 'role' && usableRoles.some(reaches) ? verdict('a role that the principal can also pass or assume') : [];
+}
+
+function reachesEveryIdentity({ statement }: Grant, action: Action, principal: Principal, bounds: KeyTest): boolean {
+  return action.resourceTypes.some((type) => isUnbounded(statement, action, type, principal, bounds));
+}
+
+/** The ways to write the ARN of the holder itself, or of its managed policies. */
+function ownArns(holder: Holder, kind: string): string[] {
+  if (kind === 'policy') {
+    return holder.policies.filter((policy) => policy.kind === 'managed').flatMap(({ resource }) => arnsOf(resource, kind));
+  }
+  if (!holder.type.toLowerCase().endsWith(kind)) {
+    return [];
+  }
+  return [...(holder.resource ? arnsOf(holder.resource, kind) : []), ...(kind === 'user' ? ['arn:aws:iam:::user/${aws:username}'] : [])];
+}
+
+function arnsOf({ names, properties }: Resource, kind: string): string[] {
+  const [path = '/'] = properties.get('Path').texts;
+  return [...names, ...properties.get('ManagedPolicyName').texts].flatMap((name) => [name, `arn:aws:iam:::${kind}${path}${name}`]);
+}

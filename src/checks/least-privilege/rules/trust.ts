@@ -1,0 +1,118 @@
+import { acceptsAnyValue, demands, isPresenceTest, requestTagOf } from '../../policy/conditions';
+import { allows, Condition, Statement } from '../../policy/document';
+import { hasWildcard } from '../../policy/patterns';
+import { ROLE, trustPoliciesIn } from '../../policy/policies';
+import { findingId, Rule } from '../../rule';
+import { hasPlaceholder, isPlaceholder } from '../../template/intrinsics';
+import { appliesTo } from '../grants';
+
+const SERVICE_ACCOUNT = 'system:serviceaccount:';
+const POD_IDENTITY_PINS = ['kubernetes-namespace', 'kubernetes-service-account'];
+const POD_IDENTITY_TAGS = [...POD_IDENTITY_PINS, 'eks-cluster-arn', 'eks-cluster-name', 'kubernetes-pod-name', 'kubernetes-pod-uid'];
+
+export const unpinnedTrust = trustRule(
+  'UnpinnedTrust',
+  'Without an exact test of who is calling, any pod of the cluster, or any user of the provider, can take the role.',
+  (statement) => {
+    if (statement.hasUnknownConditions) {
+      return [];
+    }
+    const tests = demands(statement).filter((condition) => !acceptsAnyValue(condition));
+    const unpinnedTags = POD_IDENTITY_PINS.filter((tag) => !tests.some(({ key, values }) => requestTagOf(key)?.toLowerCase() === tag && !values.some(hasWildcard)));
+    return [
+      ...webIdentityProviders(statement).filter((provider) => !tests.some((test) => pinsCaller(test, provider))).map((provider): Fault => [
+        provider,
+        `The role trusts ${provider} without pinning the service account. Add a StringEquals condition on "ISSUER:sub" `
+          + `with the value "${SERVICE_ACCOUNT}NAMESPACE:NAME", or use Identity.irsa().`,
+      ]),
+      ...(isPodIdentity(statement) && unpinnedTags.length > 0 ? [[
+        'pods.eks.amazonaws.com',
+        'The role trusts Pod Identity without pinning the service account. Add a StringEquals condition on '
+          + `${unpinnedTags.map((tag) => `aws:RequestTag/${tag}`).join(' and ')}, or use Identity.podIdentity().`,
+      ] as Fault] : []),
+      ...(statement.principals.some(({ type, id }) => type === 'AWS' && id === '*') && tests.length === 0 ? [[
+        '*',
+        'The role trusts every AWS principal in any account. Name the principal in assumedBy, or add a condition on aws:PrincipalOrgID.',
+      ] as Fault] : []),
+    ];
+  },
+);
+
+export const malformedTrustKey = trustRule(
+  'MalformedTrustKey',
+  'STS never sets such a key, so the test either refuses everyone or, with …IfExists or a negation, no one.',
+  (statement) => statement.conditions.flatMap(({ key }): Fault[] => {
+    const providers = webIdentityProviders(statement);
+    if (providers.length > 0 && !/^(aws|sts):/i.test(key) && !providers.some((provider) => isKeyOf(provider, key))) {
+      return [[key, `The condition key ${key} is not one of the provider's. Write the issuer's URL without https://, a colon, and the claim, such as sub.`]];
+    }
+    if (isPodIdentity(statement) && isMistakenPodKey(key)) {
+      return [[key, `Pod Identity does not set the condition key ${key}. Use aws:RequestTag/ followed by one of ${POD_IDENTITY_TAGS.join(', ')}.`]];
+    }
+    return [];
+  }),
+);
+
+type Fault = [subject: string, message: string];
+
+function trustRule(name: string, explanation: string, judge: (statement: Statement) => Fault[]): Rule {
+  return {
+    name,
+    explanation,
+    types: [ROLE],
+    check: (role) => trustPoliciesIn(role).flatMap(({ document }) => allows(document)).flatMap((statement) => (
+      judge(statement).map(([subject, message]) => ({ id: findingId(subject, statement), message }))
+    )),
+  };
+}
+
+function webIdentityProviders(statement: Statement): string[] {
+  return appliesTo(statement, 'sts:AssumeRoleWithWebIdentity')
+    ? statement.principals.filter(({ type, id }) => type === 'Federated' && !id.includes(':saml-provider/')).map(({ id }) => id)
+    : [];
+}
+
+function isPodIdentity(statement: Statement): boolean {
+  return appliesTo(statement, 'sts:AssumeRole') && statement.principals.some(({ id }) => id.toLowerCase() === 'pods.eks.amazonaws.com');
+}
+
+/** The providers that AWS knows by name, such as Cognito, serve an app's users, and are pinned to the app. */
+function isBuiltIn(provider: string): boolean {
+  return !provider.startsWith('arn:') && !hasPlaceholder(provider);
+}
+
+function pinsCaller(test: Condition, provider: string): boolean {
+  if (isPlaceholder(test.key)) {
+    return true;
+  }
+  const claim = isBuiltIn(provider) ? /:(sub|o?aud|app_id|id|user_id)$/i : /:sub$/i;
+  return claim.test(test.key) && isKeyOf(provider, test.key) && !isPresenceTest(test) && test.values.every(namesOneSubject);
+}
+
+function namesOneSubject(subject: string): boolean {
+  if (subject.startsWith('system:')) {
+    return !hasWildcard(subject) && subject.startsWith(SERVICE_ACCOUNT) && (hasPlaceholder(subject) || /^([^:]+:){3}[^:]+$/.test(subject));
+  }
+  // Other issuers' subjects may end in a wildcard once they have named an owner, as in repo:org/name:*.
+  return !/^[\w-]*:?[*?]/.test(subject);
+}
+
+function isKeyOf(provider: string, key: string): boolean {
+  const prefix = /^(.+):[\w.-]+$/.exec(key)?.[1];
+  if (prefix === undefined) {
+    return key.endsWith('>') || /^[^:]+:[\w.-]+\/.+/.test(key);
+  }
+  if (/^(https?:|arn:)|IssuerUrl>$/i.test(prefix) || (prefix === provider && !isBuiltIn(provider))) {
+    return false;
+  }
+  const issuer = provider.replace(/^.*:oidc-provider\//, '');
+  return hasPlaceholder(issuer) || hasPlaceholder(prefix) || prefix.toLowerCase() === issuer.toLowerCase();
+}
+
+function isMistakenPodKey(key: string): boolean {
+  const tag = requestTagOf(key)?.toLowerCase();
+  if (tag !== undefined) {
+    return !hasPlaceholder(tag) && !(/^aws:/i.test(key) && POD_IDENTITY_TAGS.includes(tag));
+  }
+  return POD_IDENTITY_TAGS.some((known) => key.toLowerCase().endsWith(known) && !/:ResourceTag\//i.test(key));
+}

@@ -1,0 +1,51 @@
+import { IDENTITY_WRITES } from './roles';
+import { Action, isUnscopable, isWrite, ResourceType } from '../../actions/action-table';
+import { memoize } from '../../memoize';
+import { isUnbounded } from '../bounds';
+import { describe, grantRule } from '../grants';
+
+/** A call that names one of these reads or exposes its data, even where the call's result is something else. */
+const HOLDS_DATA = ['instance', 'snapshot', 'volume'];
+
+export const unboundedWrite = grantRule(
+  'UnboundedWrite',
+  'A condition bounds a write only if every request must have its key, and the key tells resources apart. '
+  + '…IfExists, a negated operator and a bare ForAllValues also hold without the key; the region and the account fit every resource.',
+  (grant, principal) => {
+    if (!grant.statement.resources.some((entry) => entry.includes('*'))) {
+      return [];
+    }
+    for (const action of grant.actions.filter((candidate) => isWrite(candidate) && !isUnscopable(candidate) && !IDENTITY_WRITES.has(candidate.name))) {
+      const types = writtenTypes(action).filter((candidate) => isUnbounded(grant.statement, action, candidate, principal));
+      if (types.length > 0) {
+        return [{
+          message: `${describe(grant, action)} is allowed on every ${types.length === 1 ? types[0].name : 'resource'}, and no condition bounds it. `
+            + 'Name the resources or a prefix, or add a StringEquals condition on a tag.',
+        }];
+      }
+    }
+    return [];
+  },
+);
+
+/**
+ * EC2 authorizes a call on every resource that it names, so a launch needs `image/*` and `subnet/*` although it changes neither.
+ * Such a grant does nothing without one on what the call creates or changes, and that is where the bound belongs.
+ */
+const writtenTypes = memoize((action: Action): ResourceType[] => {
+  const required = action.resourceTypes.filter((type) => type.isRequired);
+  if (action.service !== 'ec2' || action.accessLevel === 'Tagging' || required.length === 0) {
+    return action.resourceTypes;
+  }
+  const created = required.filter(isCreated);
+  const instance = created.filter((type) => type.name === 'instance');
+  if (instance.length > 0) {
+    return instance;
+  }
+  const subjects = created.length > 0 ? created : required.filter((type) => required.length === 1 || type.name !== 'security-group-rule');
+  return [...subjects, ...action.resourceTypes.filter((type) => HOLDS_DATA.includes(type.name) && !isCreated(type))];
+});
+
+function isCreated(type: ResourceType): boolean {
+  return type.conditionKeys.includes('aws:RequestTag/*') && !type.conditionKeys.includes('aws:ResourceTag/*');
+}
