@@ -43,6 +43,11 @@ async function resourceTypesOf(service: string, action: Action): Promise<Action[
     // The data has the keys of the copy, but not those of its source.
     case 'ec2:CopyVolumes':
       return action.resourceTypes.map((use) => ({ ...use, conditionKeys: [...use.conditionKeys, 'aws:ResourceTag/*', 'ec2:ResourceTag/*'] }));
+    // A fleet is authorized on what its launches use, such as security groups and snapshots, too.
+    case 'ec2:CreateFleet': {
+      const launched = (await iamActionDetails(service, 'RunInstances')).resourceTypes.map((use) => ({ ...use, required: false }));
+      return [...action.resourceTypes, ...launched.filter((use) => !action.resourceTypes.some(({ name }) => name === use.name))];
+    }
     default:
       return action.resourceTypes;
   }

@@ -46,6 +46,7 @@ function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[]
       ...pull,
       resources: [env.arn('ecr', 'repository/*', { region: '*', account: '*' })],
       risk: 'A node can pull any image of this account, and fill its pull-through caches. ecrRepositories narrows that.',
+      findings: ['LeastPrivilege-UnboundedWrite'],
     }),
   ]);
 }
@@ -57,6 +58,7 @@ function sessionManager(env: Environment): Statement[] {
       resources: env.everyEc2('instance'),
       reason: 'The SSM agent reports its instance as online.',
       risk: 'IAM does not tie the agent\'s report to the instance that sends it.',
+      findings: ['LeastPrivilege-UnboundedWrite'],
     }),
     unscopable(
       ['ssmmessages:CreateControlChannel', 'ssmmessages:CreateDataChannel', 'ssmmessages:OpenControlChannel', 'ssmmessages:OpenDataChannel'],

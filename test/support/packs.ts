@@ -1,10 +1,10 @@
 import { App } from 'aws-cdk-lib';
 import { AwsSolutionsChecks, NagPack } from 'cdk-nag';
 import { IConstruct } from 'constructs';
-import { TfsecChecks } from '../../src';
+import { LeastPrivilegeChecks, TfsecChecks } from '../../src';
 
 /** Every pack that our constructs must pass. */
-const PACKS: (new (scope: IConstruct) => NagPack)[] = [AwsSolutionsChecks, TfsecChecks];
+const PACKS: (new (scope: IConstruct) => NagPack)[] = [AwsSolutionsChecks, TfsecChecks, LeastPrivilegeChecks];
 
 /** What the packs report for a construct's app, as `rule at path`. */
 export function findings(scope: IConstruct) {

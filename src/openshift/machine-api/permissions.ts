@@ -146,6 +146,7 @@ function dedicatedHosts(env: Environment, tag: string): Statement[] {
       conditions: allOf(requestTag(tag, SHARED), onlyTagKeys([tag])),
       reason: 'The controller marks a host of yours as shared with the cluster.',
       risk: 'It can mark any dedicated host as shared with this cluster, which gives it no right to that host.',
+      findings: ['LeastPrivilege-UnboundedWrite'],
     }),
   ];
 }
