@@ -57,7 +57,8 @@ export function grantingPoliciesIn(resource: Resource): Policy[] {
 
 /** Whether a statement's `Action` or `NotAction` takes in an action. */
 export function appliesTo({ actions, notActions }: Statement, action: string): boolean {
-  return notActions.length > 0 ? !notActions.some((pattern) => matchesAction(pattern, action)) : actions.some((pattern) => matchesAction(pattern, action));
+  const matches = (pattern: string): boolean => matchesAction(pattern, action);
+  return notActions.length > 0 ? !notActions.some(matches) : actions.some(matches);
 }
 
 /** How a message names an action that a grant may have only through a wildcard. */

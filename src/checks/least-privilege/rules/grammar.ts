@@ -21,14 +21,14 @@ export const negatedAllow: Rule = {
   name: 'NegatedAllow',
   explanation: 'It allows everything that it does not list, including what AWS or the account adds later.',
   types: IAM_TYPES,
-  check: (resource) => [...grantingPoliciesIn(resource), ...trustPoliciesIn(resource)].flatMap(({ document }) => allows(document)).flatMap((statement) => (
-    Object.entries({ Action: statement.notActions, Resource: statement.notResources, Principal: statement.notPrincipals })
+  check: (resource) => [...grantingPoliciesIn(resource), ...trustPoliciesIn(resource)]
+    .flatMap(({ document }) => allows(document))
+    .flatMap((statement) => Object.entries({ Action: statement.notActions, Resource: statement.notResources, Principal: statement.notPrincipals })
       .filter(([, excluded]) => excluded.length > 0)
       .map(([element]) => ({
         id: findingId(`Not${element}`, statement),
         message: `An Allow statement uses Not${element}. List what it should allow under ${element}.`,
-      }))
-  )),
+      }))),
 };
 
 function problemsOf(statement: Statement, { kind }: Policy): string[] {

@@ -62,7 +62,8 @@ function escalation(grant: Grant, action: Action, principal: Principal): Verdict
   if (principal.holders.flatMap((holder) => ownArns(holder, kind)).some(reaches)) {
     return verdict(`the principal's own ${kind}`);
   }
-  const usableRoles = principal.allows.filter((other) => appliesTo(other, PASS_ROLE) || appliesTo(other, ASSUME_ROLE)).flatMap(({ resources }) => resources);
+  const usableRoles = principal.allows.filter((other) => appliesTo(other, PASS_ROLE) || appliesTo(other, ASSUME_ROLE))
+    .flatMap(({ resources }) => resources);
   return kind === 'role' && usableRoles.some(reaches) ? verdict('a role that the principal can also pass or assume') : [];
 }
 

@@ -52,7 +52,9 @@ function guardsOf(statement: Statement): Guard[] {
 
 const taggersOf = memoize((principal: Principal): Tagger[] => principal.grants.flatMap(({ actions, statement }) => actions
   .filter(({ accessLevel, name }) => accessLevel === 'Tagging' && !/:(Untag|Remove|Delete|TagSession)/.test(name))
-  .flatMap((action) => action.resourceTypes.filter((type) => isUnbounded(statement, action, type, principal)).map((type) => ({ action, type, statement })))));
+  .flatMap((action) => action.resourceTypes
+    .filter((type) => isUnbounded(statement, action, type, principal))
+    .map((type) => ({ action, type, statement })))));
 
 function canWrite({ action, statement }: Tagger, guard: Guard, principal: Principal): boolean {
   return statement.conditions.every((condition) => permits(condition, guard))

@@ -18,7 +18,8 @@ export const unpinnedTrust = trustRule(
       return [];
     }
     const tests = demands(statement).filter((condition) => !acceptsAnyValue(condition));
-    const unpinnedTags = POD_IDENTITY_PINS.filter((tag) => !tests.some(({ key, values }) => requestTagOf(key)?.toLowerCase() === tag && !values.some(hasWildcard)));
+    const unpinnedTags = POD_IDENTITY_PINS
+      .filter((tag) => !tests.some(({ key, values }) => requestTagOf(key)?.toLowerCase() === tag && !values.some(hasWildcard)));
     return [
       ...webIdentityProviders(statement).filter((provider) => !tests.some((test) => pinsCaller(test, provider))).map((provider): Fault => [
         provider,

@@ -15,7 +15,7 @@ export const unboundedWrite = grantRule(
     if (!grant.statement.resources.some((entry) => entry.includes('*'))) {
       return [];
     }
-    for (const action of grant.actions.filter((candidate) => isWrite(candidate) && !isUnscopable(candidate) && !IDENTITY_WRITES.has(candidate.name))) {
+    for (const action of grant.actions.filter(isScopableWrite)) {
       const types = writtenTypes(action).filter((candidate) => isUnbounded(grant.statement, action, candidate, principal));
       if (types.length > 0) {
         return [{
@@ -45,6 +45,10 @@ const writtenTypes = memoize((action: Action): ResourceType[] => {
   const subjects = created.length > 0 ? created : required.filter((type) => required.length === 1 || type.name !== 'security-group-rule');
   return [...subjects, ...action.resourceTypes.filter((type) => HOLDS_DATA.includes(type.name) && !isCreated(type))];
 });
+
+function isScopableWrite(action: Action): boolean {
+  return isWrite(action) && !isUnscopable(action) && !IDENTITY_WRITES.has(action.name);
+}
 
 function isCreated(type: ResourceType): boolean {
   return type.conditionKeys.includes('aws:RequestTag/*') && !type.conditionKeys.includes('aws:ResourceTag/*');
