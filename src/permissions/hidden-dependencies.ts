@@ -14,6 +14,11 @@ export const CIRCUMSTANCES = {
   'private-dns': 'the endpoint has private DNS',
   'launch-template': 'the group uses a launch template',
   'names-a-role': 'the call names a role',
+  'vpc-lattice': 'the traffic source is a VPC Lattice target group',
+  'secret-customer-key': 'the secret is encrypted with a customer key',
+  'secret-replicas': 'the secret has replicas in other regions',
+  'secret-filters': 'the call selects secrets by a filter',
+  'rotation-function': 'a Lambda function rotates the secret',
   'secrets-encryption': 'the cluster encrypts its Secrets with a key',
   'key-policy-bypass': 'the call bypasses the key policy\'s lockout check',
 } as const;
@@ -33,11 +38,14 @@ export interface HiddenDependency {
 
 const ELB_GUIDE = 'Elastic Load Balancing guide, API permissions';
 const AUTO_SCALING_GUIDE = 'Auto Scaling guide, API permissions';
+const SECRETS_REFERENCE = 'Secrets Manager API reference, required permissions';
 const REFERENCE = 'AWS Service Authorization Reference';
 const CLUSTERAWSADM = 'clusterawsadm\'s controller policy';
 const UNCHECKED = 'general knowledge of AWS, not checked against a source';
 
 const ec2 = (...names: string[]): string[] => names.map((name) => `ec2:${name}`);
+const eks = (...names: string[]): string[] => names.map((name) => `eks:${name}`);
+const secrets = (...names: string[]): string[] => names.map((name) => `secretsmanager:${name}`);
 const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
 
 function linkedRole(calls: string[], linkedService: string, source: string, when: Circumstance = 'first-use'): HiddenDependency {
@@ -125,45 +133,75 @@ const AUTO_SCALING: HiddenDependency[] = [
   linkedRole(['autoscaling:CreateAutoScalingGroup'], 'autoscaling.amazonaws.com', AUTO_SCALING_GUIDE),
   { calls: SCALING_GROUP_WRITES, needs: ['iam:PassRole'], when: 'instance-profile', source: `${AUTO_SCALING_GUIDE}; ${REFERENCE}` },
   { calls: SCALING_GROUP_WRITES, needs: ec2('RunInstances', 'CreateTags'), when: 'launch-template', source: AUTO_SCALING_GUIDE },
-  { calls: ['autoscaling:PutLifecycleHook'], needs: ['iam:PassRole'], when: 'names-a-role', source: AUTO_SCALING_GUIDE },
+  { calls: ['autoscaling:CreateAutoScalingGroup', 'autoscaling:PutLifecycleHook'], needs: ['iam:PassRole'], when: 'names-a-role', source: AUTO_SCALING_GUIDE },
+  {
+    calls: ['autoscaling:CreateLaunchConfiguration'],
+    needs: ec2(
+      'DescribeImages', 'DescribeInstanceAttribute', 'DescribeInstances', 'DescribeKeyPairs', 'DescribeSecurityGroups',
+      'DescribeSpotInstanceRequests', 'DescribeVpcClassicLink',
+    ),
+    when: 'always',
+    source: AUTO_SCALING_GUIDE,
+  },
+  { calls: ['autoscaling:CreateLaunchConfiguration'], needs: ['iam:PassRole'], when: 'instance-profile', source: AUTO_SCALING_GUIDE },
+  { calls: ['autoscaling:AttachTrafficSources'], needs: ['vpc-lattice:RegisterTargets'], when: 'vpc-lattice', source: AUTO_SCALING_GUIDE },
+  { calls: ['autoscaling:DetachTrafficSources'], needs: ['vpc-lattice:DeregisterTargets'], when: 'vpc-lattice', source: AUTO_SCALING_GUIDE },
 ];
 
 const EKS: HiddenDependency[] = [
-  { calls: ['eks:CreateCluster', 'eks:CreateNodegroup'], needs: ['iam:PassRole'], when: 'always', source: CLUSTERAWSADM },
-  linkedRole(['eks:CreateCluster'], 'eks.amazonaws.com', CLUSTERAWSADM),
+  { calls: eks('CreateCluster', 'CreateNodegroup', 'CreateFargateProfile'), needs: ['iam:PassRole'], when: 'always', source: CLUSTERAWSADM },
+  linkedRole(eks('CreateCluster'), 'eks.amazonaws.com', CLUSTERAWSADM),
+  { calls: eks('CreateCluster', 'CreateFargateProfile'), needs: eks('TagResource'), when: 'tags-in-call', source: 'aws/aws-cdk#7163; aws/aws-cdk#7302' },
   {
-    calls: ['eks:CreateCluster', 'eks:CreateNodegroup', 'eks:CreateAddon', 'eks:CreateFargateProfile'],
-    needs: ['eks:TagResource'],
+    calls: eks('CreateAccessEntry', 'CreateAddon', 'CreateNodegroup', 'CreatePodIdentityAssociation'),
+    needs: eks('TagResource'),
     when: 'tags-in-call',
     source: UNCHECKED,
   },
+  { calls: eks('CreateCluster', 'AssociateEncryptionConfig'), needs: ['kms:CreateGrant', 'kms:DescribeKey'], when: 'secrets-encryption', source: CLUSTERAWSADM },
   {
-    calls: ['eks:CreateCluster', 'eks:AssociateEncryptionConfig'],
-    needs: ['kms:CreateGrant', 'kms:DescribeKey'],
-    when: 'secrets-encryption',
-    source: CLUSTERAWSADM,
-  },
-  {
-    calls: ['eks:CreateNodegroup'],
+    calls: eks('CreateNodegroup'),
     needs: ['ec2:DescribeSubnets', 'iam:GetRole', 'iam:ListAttachedRolePolicies'],
     when: 'always',
     source: 'aws-controllers-k8s/community#2164; terraform-aws-modules/terraform-aws-eks#823',
   },
-  linkedRole(['eks:CreateNodegroup'], 'eks-nodegroup.amazonaws.com', CLUSTERAWSADM),
-  { calls: ['eks:CreateNodegroup'], needs: ec2('RunInstances'), when: 'launch-template', source: 'aws-samples/terraform-eks-code#13' },
-  { calls: ['eks:CreateAddon', 'eks:CreateFargateProfile'], needs: ['iam:PassRole'], when: 'names-a-role', source: CLUSTERAWSADM },
-  linkedRole(['eks:CreateFargateProfile'], 'eks-fargate.amazonaws.com', CLUSTERAWSADM),
+  linkedRole(eks('CreateNodegroup'), 'eks-nodegroup.amazonaws.com', CLUSTERAWSADM),
+  { calls: eks('CreateNodegroup'), needs: ec2('RunInstances'), when: 'launch-template', source: 'aws-samples/terraform-eks-code#13' },
+  { calls: eks('UpdateNodegroupVersion'), needs: ec2('RunInstances'), when: 'launch-template', source: UNCHECKED },
+  { calls: eks('CreateAddon', 'UpdateAddon'), needs: ['iam:PassRole'], when: 'names-a-role', source: CLUSTERAWSADM },
+  { calls: eks('CreatePodIdentityAssociation'), needs: ['iam:PassRole'], when: 'always', source: 'aws-samples/appmod-blueprints#816' },
+  { calls: eks('UpdatePodIdentityAssociation'), needs: ['iam:PassRole'], when: 'names-a-role', source: UNCHECKED },
+  linkedRole(eks('CreateFargateProfile'), 'eks-fargate.amazonaws.com', CLUSTERAWSADM),
 ];
 
-const IDENTITY_AND_SECRETS: HiddenDependency[] = [
+const SECRETS_MANAGER: HiddenDependency[] = [
+  { calls: secrets('CreateSecret'), needs: secrets('TagResource'), when: 'tags-in-call', source: SECRETS_REFERENCE },
+  { calls: secrets('CreateSecret'), needs: secrets('ReplicateSecretToRegions'), when: 'secret-replicas', source: SECRETS_REFERENCE },
+  { calls: secrets('CreateSecret'), needs: ['kms:Decrypt', 'kms:GenerateDataKey'], when: 'secret-customer-key', source: SECRETS_REFERENCE },
+  { calls: secrets('PutSecretValue'), needs: ['kms:Decrypt', 'kms:GenerateDataKey'], when: 'secret-customer-key', source: UNCHECKED },
+  {
+    calls: secrets('ReplicateSecretToRegions', 'UpdateSecret'),
+    needs: ['kms:Decrypt', 'kms:Encrypt', 'kms:GenerateDataKey'],
+    when: 'secret-customer-key',
+    source: SECRETS_REFERENCE,
+  },
+  { calls: secrets('BatchGetSecretValue', 'GetSecretValue'), needs: ['kms:Decrypt'], when: 'secret-customer-key', source: SECRETS_REFERENCE },
+  { calls: secrets('BatchGetSecretValue'), needs: secrets('GetSecretValue'), when: 'always', source: SECRETS_REFERENCE },
+  { calls: secrets('BatchGetSecretValue'), needs: secrets('ListSecrets'), when: 'secret-filters', source: SECRETS_REFERENCE },
+  { calls: secrets('RotateSecret'), needs: ['lambda:InvokeFunction'], when: 'rotation-function', source: SECRETS_REFERENCE },
+  { calls: secrets('ValidateResourcePolicy'), needs: secrets('PutResourcePolicy'), when: 'always', source: SECRETS_REFERENCE },
+];
+
+const IDENTITY_AND_KEYS: HiddenDependency[] = [
   { calls: ['iam:AddRoleToInstanceProfile'], needs: ['iam:PassRole'], when: 'always', source: REFERENCE },
   { calls: ['iam:CreateInstanceProfile'], needs: ['iam:TagInstanceProfile'], when: 'tags-in-call', source: 'Karpenter\'s controller policy' },
   { calls: ['iam:CreateRole'], needs: ['iam:TagRole'], when: 'tags-in-call', source: UNCHECKED },
   { calls: ['iam:CreateOpenIDConnectProvider'], needs: ['iam:TagOpenIDConnectProvider'], when: 'tags-in-call', source: UNCHECKED },
   { calls: ['kms:CreateKey'], needs: ['kms:TagResource'], when: 'tags-in-call', source: REFERENCE },
   { calls: ['kms:CreateKey'], needs: ['kms:PutKeyPolicy'], when: 'key-policy-bypass', source: REFERENCE },
-  { calls: ['secretsmanager:CreateSecret'], needs: ['secretsmanager:TagResource'], when: 'tags-in-call', source: CLUSTERAWSADM },
 ];
 
 /** The one table of hidden dependencies. Permission sets, the checks, the command and the manual all read it. */
-export const HIDDEN_DEPENDENCIES: readonly HiddenDependency[] = [...LOAD_BALANCING, ...EC2, ...AUTO_SCALING, ...EKS, ...IDENTITY_AND_SECRETS];
+export const HIDDEN_DEPENDENCIES: readonly HiddenDependency[] = [
+  ...LOAD_BALANCING, ...EC2, ...AUTO_SCALING, ...EKS, ...SECRETS_MANAGER, ...IDENTITY_AND_KEYS,
+];
