@@ -54,6 +54,7 @@ export const FORMATS = {
   },
   placementGroupName: { description: 'a placement group\'s name: up to 255 letters, digits and +=,.@:/_-', pattern: /^[\w+=,.@:/-]+$/, longest: 255 },
   vpcId: ec2Id('vpc', 'a VPC ID'),
+  subnetId: ec2Id('subnet', 'a subnet ID'),
   securityGroupId: ec2Id('sg', 'a security group ID'),
   snapshotId: ec2Id('snap', 'a snapshot ID'),
   volumeId: ec2Id('vol', 'a volume ID'),

@@ -64,6 +64,24 @@ export function passNodeRoles(env: Environment, roleArns: readonly string[]): St
   };
 }
 
+/** Launches into, or with, the listed resources of one type, which another account may have shared. */
+export function launchWith(env: Environment, type: string, ids: readonly string[], reason: string): Statement {
+  return bounded({ actions: ['ec2:RunInstances'], resources: ids.map((id) => env.sharedEc2(`${type}/${id}`)), reason });
+}
+
+/** What a plain RunInstances on Spot needs beyond one on demand. */
+export function launchOnSpot(env: Environment): Statement[] {
+  return [
+    residual({
+      actions: ['ec2:RunInstances'],
+      resources: env.everyEc2('spot-instances-request'),
+      reason: 'A Spot launch makes a Spot request, which the controller does not tag.',
+      risk: 'The Spot request has no cluster tag, although its instance must have one.',
+    }),
+    serviceLinkedRole(env, 'spot.amazonaws.com'),
+  ];
+}
+
 /** KMS is called by this service on our behalf, never by us. The suffix is the same in China. */
 export function viaService(service: string, region: string): Conditions {
   return equals('kms:ViaService', `${service}.${region}.amazonaws.com`);
