@@ -83,8 +83,8 @@ function acknowledgeFindings(policy: ManagedPolicy, statements: readonly Stateme
   }
 }
 
-function statementRecord({ actions, reason, wildcard, risk, findings, prop }: Statement): StatementRecord {
-  return { actions, reason, wildcard, risk, findings, prop };
+function statementRecord({ actions, reason, wildcard, risk, findings, prop, neededBy }: Statement): StatementRecord {
+  return { actions, reason, wildcard, risk, findings, prop, neededBy };
 }
 
 function availableRecord(statement: Statement): AvailableRecord {

@@ -56,7 +56,7 @@ export function permissionSet(env: Environment, definition: PermissionSetDefinit
         }
         const missing = dependency.needs.filter((need) => !all.some((statement) => meets(statement, need, dependency, caller)));
         if (missing.length > 0) {
-          const statement = { ...grant(env, call, missing, dependency), prop: caller.prop, off: caller.off };
+          const statement = { ...grant(env, call, missing, dependency), neededBy: call, prop: caller.prop, off: caller.off };
           policy.push(statement);
           all.push(statement);
         }

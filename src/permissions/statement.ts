@@ -20,6 +20,8 @@ export interface Rationale {
   readonly findings?: readonly string[];
   /** The prop that turns the statement on, or that lists what it covers. */
   readonly prop?: string;
+  /** The call during which AWS checks these actions, if the component never calls them itself. */
+  readonly neededBy?: string;
 }
 
 /** One Allow statement with its rationale. */
