@@ -23,8 +23,7 @@ export function readTextFile(path: string): string {
   try {
     return decodeText(readLimited(path), path);
   } catch (error) {
-    const code = (error as NodeJS.ErrnoException).code;
-    throw code === undefined ? error : new InputError(path, READ_PROBLEMS[code] ?? `It cannot be read (${code}).`);
+    throw readFailure(error, path);
   }
 }
 
@@ -54,17 +53,28 @@ export function normalizeText(text: string): string {
   return text.replace(/\r\r\n|\r\n?/g, '\n').replace(/^\uFEFF+/gm, '');
 }
 
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const whole = bytes.subarray(0, bytes.length - bytes.length % 2);
+/** The encoding of a text that starts with these bytes. */
+export function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
   // Without a byte order mark, the zero half of an ASCII first character gives the order away.
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
-    return whole.toString('utf16le');
+    return 'utf-16le';
   }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) {
-    return Buffer.from(whole).swap16().toString('utf16le');
+  return (first === 0xfe && second === 0xff) || (first === 0 && second > 0) ? 'utf-16be' : 'utf-8';
+}
+
+/** What to tell the user about an error from reading a file. An error of another kind comes back as it is. */
+export function readFailure(error: unknown, path: string): unknown {
+  const code = (error as NodeJS.ErrnoException).code;
+  return code === undefined ? error : new InputError(path, READ_PROBLEMS[code] ?? `It cannot be read (${code}).`);
+}
+
+function decode(bytes: Buffer): string {
+  const encoding = encodingOf(bytes);
+  if (encoding === 'utf-8') {
+    return bytes.toString('utf8');
   }
-  return bytes.toString('utf8');
+  const whole = bytes.subarray(0, bytes.length - bytes.length % 2);
+  return (encoding === 'utf-16le' ? whole : Buffer.from(whole).swap16()).toString('utf16le');
 }
 
 /** Counts as it reads, because a pipe such as `<(helm template ...)` has no size to check first. */
