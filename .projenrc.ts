@@ -1,5 +1,6 @@
 import { awscdk, javascript } from 'projen';
 import { configureChecks } from './projenrc/checks';
+import { configureCommand } from './projenrc/command';
 import { configureLint } from './projenrc/lint';
 import { addSuite } from './projenrc/suites';
 import { configureTasks } from './projenrc/tasks';
@@ -91,6 +92,7 @@ for (const folder of ['examples', 'scripts']) {
 configureLint(project);
 configureTasks(project);
 configureChecks(project);
+configureCommand(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 
