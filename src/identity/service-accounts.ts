@@ -40,7 +40,7 @@ export function podIdentityConditions(clusterName: string, workload: Workload): 
 }
 
 /** The issuer without `https://`. It stays literal whenever that part of the ARN is. */
-function issuerOf(providerArn: string): string {
+export function issuerOf(providerArn: string): string {
   const separator = providerArn.indexOf(PROVIDER_SEPARATOR);
   return separator >= 0 ? providerArn.slice(separator + PROVIDER_SEPARATOR.length) : Fn.select(1, Fn.split(PROVIDER_SEPARATOR, providerArn));
 }

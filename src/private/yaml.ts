@@ -70,6 +70,11 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** What lies at a path of keys in a parsed value. A null counts as absent, as it does to Kubernetes. */
+export function valueAt(value: unknown, ...path: string[]): unknown {
+  return path.reduce((parent, key) => isMapping(parent) && Object.hasOwn(parent, key) ? parent[key] ?? undefined : undefined, value);
+}
+
 function toValue(document: YAML.Document, refuse: (problem: string) => InputError): unknown {
   try {
     let anchored = false;
