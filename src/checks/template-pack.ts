@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { CfnResource, IPolicyValidationContext, PolicyValidationPluginReport, PolicyViolation, Stack, Stage } from 'aws-cdk-lib';
+import { CfnResource, IPolicyValidationContext, PolicyValidationPluginReport, PolicyViolation, Stack, Stage, Validations } from 'aws-cdk-lib';
 import { NagMessageLevel, NagPack, NagPackProps, NagRuleCompliance } from 'cdk-nag';
 import { IConstruct } from 'constructs';
 import { memoize } from './memoize';
@@ -48,6 +48,9 @@ export abstract class TemplatePack extends NagPack {
       return;
     }
     for (const rule of this.rulesByType.get(resource.type) ?? []) {
+      if (isAcknowledged(node, `${this.packName}-${rule.name}`)) {
+        continue;
+      }
       for (const [id, message] of new Map(rule.check(resource).map((finding) => [finding.id, finding.message]))) {
         this.applyRule({
           node,
@@ -77,6 +80,12 @@ export abstract class TemplatePack extends NagPack {
     }
     return { success: violations.size === 0, violations: [...violations.values()] };
   }
+}
+
+/** Before 3.1, cdk-nag does not let a bare rule ID stand for all of the rule's findings. */
+function isAcknowledged(node: IConstruct, ruleId: string): boolean {
+  return node.node.scopes.some((scope) => scope.node.metadata.some(({ type, data }) =>
+    type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY && Object.keys(data).some((id) => id.replace(/^annotation::/i, '') === ruleId)));
 }
 
 function outermostResources(scope: IConstruct): CfnResource[] {

@@ -1,7 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import { IGroup, IRole, ManagedPolicy, PolicyDocument, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { acknowledge } from './acknowledge';
+import { acknowledge, acknowledgeWildcards } from './acknowledge';
 import { DeployTimeKeys } from './deploy-time-keys';
 import { checkPolicySize } from './policy-size';
 import { Context } from '../permissions/context';
@@ -9,9 +9,6 @@ import { PermissionSet } from '../permissions/permission-set';
 import { AvailableRecord, HolderRecord, PermissionsRecord, RECORD_TYPE, RECORD_VERSION, StatementRecord } from '../permissions/record';
 import { Statement, WildcardKind } from '../permissions/statement';
 import { replaceTokens } from '../private/tokens';
-
-/** These rules flag any `*` and read no conditions. Nobody can add to our policies, so a bare rule ID hides nothing else. */
-const WILDCARD_RULES = ['Tfsec-aws-iam-no-policy-wildcards', 'AwsSolutions-IAM5'];
 
 const WILDCARD_EXPLANATIONS: Record<WildcardKind, string> = {
   unscopable: 'AWS has no resource type for',
@@ -75,7 +72,7 @@ function acknowledgeFindings(policy: ManagedPolicy, statements: readonly Stateme
     return ofKind.length > 0 ? [`${explanation} ${[...actions].join(', ')}.`, ...risks] : [];
   });
   if (explanations.length > 0) {
-    acknowledge(policy, WILDCARD_RULES, explanations.join(' '));
+    acknowledgeWildcards(policy, explanations.join(' '));
   }
   for (const ruleId of new Set(statements.flatMap((statement) => statement.findings ?? []))) {
     const risks = new Set(statements.filter((statement) => statement.findings?.includes(ruleId)).map((statement) => statement.risk));
