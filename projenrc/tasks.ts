@@ -13,4 +13,18 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   const examples = project.addTask('examples', { description: 'Synthesize every example with the CDK CLI, offline' });
   examples.spawn(project.compileTask);
   examples.exec('ts-node --transpileOnly scripts/synth-examples.ts', { receiveArgs: true });
+
+  addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, hidden dependencies and residual risks', 'permission-docs.ts');
+  addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
+
+  const snippets = project.addTask('snippets', { description: 'Compile the snippets in the README, the doc comments and the manual' });
+  snippets.exec('jsii-rosetta extract --strict');
+  snippets.exec('ts-node --transpileOnly scripts/check-manual.ts');
+
+  project.tasks.tryFind('compat')!.description = 'Compare the API and the examples\' logical IDs with a git revision, by default HEAD';
+  project.tasks.tryFind('compat')!.reset('ts-node --transpileOnly scripts/compat.ts', { receiveArgs: true });
+}
+
+function addScript(project: awscdk.AwsCdkConstructLibrary, name: string, description: string, file: string): void {
+  project.addTask(name, { description, exec: `ts-node --transpileOnly scripts/${file}`, receiveArgs: true });
 }
