@@ -1,21 +1,16 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { IConstruct } from 'constructs';
-import { actionsOf, deployedPolicies, Deployment, statementsOf } from './deploy';
+import { actionsOf, deployedPolicies, Deployment } from './deploy';
+import { ExplainedStatement, explainedStatements } from './explained';
 import { build, Case, configurations, Fixture, readCases, titleOf } from './fixture';
 import { actionExists, hasResourceTypes, resourcePart, supportsKey } from './iam-data';
 import { findings } from './packs';
 import { refused } from './simulate';
 import { ACCOUNT, CLUSTER, deployTime, newStack } from './world';
 import { HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
-import { PermissionsRecord, RECORD_TYPE } from '../../src/permissions/record';
 
 const MANAGED_POLICY_LIMIT = 6144;
 /** Of IAM's default quota of 10, so that users can attach their own. */
 const MOST_POLICIES = 7;
-
-export function recordOf(construct: IConstruct): PermissionsRecord {
-  return construct.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data;
-}
 
 /** What every component must hold to. */
 export function describeContract(fixture: Fixture) {
@@ -33,17 +28,7 @@ export function describeContract(fixture: Fixture) {
     return built.get(cacheKey)!;
   }
 
-  /** Each statement of the templates, with the rationale that the construct recorded for it. */
-  function explainedStatements() {
-    return configurations(fixture).flatMap((needs) => {
-      const { subject } = deployed(needs);
-      const deployment = new Deployment(subject.node.scope);
-      return recordOf(subject).policies.flatMap((policy) => {
-        const document = deployment.resourceOf(subject.node.findAll().find((each: IConstruct) => each.node.path === policy.path));
-        return statementsOf([document.properties.PolicyDocument]).map((statement, index) => ({ ...statement, rationale: policy.statements[index] }));
-      });
-    });
-  }
+  const everyStatement = () => configurations(fixture).flatMap((needs) => explainedStatements(deployed(needs).subject));
 
   describe(titleOf(fixture), () => {
     describe.each(['literal', 'deploy-time'] as const)('with a %s name', (nameKind) => {
@@ -75,7 +60,7 @@ export function describeContract(fixture: Fixture) {
 
     test('tests only condition keys that its actions support', async () => {
       const unsupported = new Set<string>();
-      for (const { actions, resources, conditions } of explainedStatements()) {
+      for (const { actions, resources, conditions } of everyStatement()) {
         for (const key of Object.values(conditions).flatMap(Object.keys)) {
           for (const [action, resource] of actions.flatMap((each) => resources.map((arn) => [each, arn]))) {
             if (!await supportsKey(action, resource, key)) {
@@ -88,7 +73,7 @@ export function describeContract(fixture: Fixture) {
     });
 
     test('gives every statement a reason, and every wildcard a kind that is true of it', async () => {
-      for (const statement of explainedStatements()) {
+      for (const statement of everyStatement()) {
         const { actions, resources, rationale } = statement;
         expect([...rationale.actions].sort()).toEqual([...actions].sort());
         expect(rationale.reason).toMatch(/^\S.*\.$/);
@@ -138,7 +123,7 @@ function named(cases: Case[], expectation: Case['expect']) {
   return cases.filter((each) => each.expect === expectation).map((each) => [each.id, each] as const);
 }
 
-async function isTrueKind({ actions, resources, conditions, rationale }: ReturnType<typeof statementsOf>[number] & { rationale: any }) {
+async function isTrueKind({ actions, resources, conditions, rationale }: ExplainedStatement) {
   const wildcards = resources.filter((resource) => /[*?]/.test(resource));
   switch (rationale.wildcard) {
     case 'unscopable': return wildcards.length > 0 && !(await Promise.all(actions.map(hasResourceTypes))).includes(true);

@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import * as ts from 'typescript';
+import type { Cost, Holder } from './workloads';
+import { table } from '../markdown';
+
+/** Inside the package, so that the workloads import the compiled library by its name. */
+const FOLDER = path.join(__dirname, '..', '..', '.tools', 'benchmark');
+const HOLDERS_PER_CLUSTER = 5;
+
+interface Comparison {
+  readonly work: string;
+  readonly beside: string;
+  readonly workloads: [ours: string, theirs: string];
+  readonly roles: number;
+  readonly rounds: number;
+  readonly atMost: number;
+}
+
+const BY_HAND = 'the same policies by hand';
+
+const COMPARISONS: Comparison[] = [
+  { work: 'import, and the five constructs', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 5, rounds: 11, atMost: 1.25 },
+  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.1 },
+  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 3, atMost: 1.1 },
+  { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 3, atMost: 1 },
+  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 7, atMost: 1 },
+];
+
+/** Prints the CPU time of each workload beside its rival's. */
+export function compareCost(): void {
+  prepare();
+  const results = COMPARISONS.map((comparison) => ({ ...comparison, costs: measure(comparison) }));
+  console.log(table(
+    ['Work', 'Beside', 'CPU seconds', 'Peak MB', 'Ratio', 'At most'],
+    results.map(({ work, beside, atMost, costs: [ours, theirs] }) => {
+      const ratio = ours.cpuSeconds / theirs.cpuSeconds;
+      return [
+        work,
+        beside,
+        `${ours.cpuSeconds.toFixed(2)} / ${theirs.cpuSeconds.toFixed(2)}`,
+        `${ours.peakMegabytes.toFixed(0)} / ${theirs.peakMegabytes.toFixed(0)}`,
+        ratio.toFixed(2),
+        `${atMost.toFixed(2)}${ratio > atMost ? ' (missed)' : ''}`,
+      ];
+    }),
+  ));
+
+  const [five, small, large, , karpenter] = results.map(({ costs }) => costs);
+  const growth = (of: 'cpuSeconds' | 'peakMegabytes'): string => ((large[0][of] - five[0][of]) / (small[0][of] - five[0][of])).toFixed(1);
+  console.log(`\nTen times the roles take ${growth('cpuSeconds')} times the CPU and ${growth('peakMegabytes')} times the memory, start-up aside.`);
+  const bare = run('bare-cluster');
+  const added = karpenter.map((cost) => `${cost.resources - bare.resources} resources and ${cost.functions - bare.functions} Lambdas`);
+  console.log(`To the cluster's stack, our Karpenter IAM adds ${added[0]}; cdk-eks-karpenter, which also installs the chart, adds ${added[1]}.`);
+}
+
+/** The two sides take turns, so that a change in the machine's load meets both. */
+function measure({ workloads, roles, rounds }: Comparison): Cost[] {
+  const runs = Array.from({ length: rounds }, () => workloads.map((name) => run(name, roles / HOLDERS_PER_CLUSTER)));
+  return workloads.map((_, side) => runs.map((round) => round[side]).sort((a, b) => a.cpuSeconds - b.cpuSeconds)[Math.floor(rounds / 2)]);
+}
+
+function run(name: string, clusters: number = 1, ...keepIn: string[]): Cost {
+  const output = execFileSync(process.execPath, [path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn], {
+    env: { ...process.env, CDK_VALIDATION: 'false', JSII_DEPRECATED: 'quiet' },
+    encoding: 'utf8',
+  });
+  return JSON.parse(output.trim().split('\n').at(-1)!);
+}
+
+/** Compiles the workloads, so that no run pays for a compiler, and copies our policies for the hand-written app. */
+function prepare(): void {
+  fs.mkdirSync(FOLDER, { recursive: true });
+  const source = fs.readFileSync(path.join(__dirname, 'workloads.ts'), 'utf8');
+  fs.writeFileSync(path.join(FOLDER, 'workloads.js'), ts.transpile(source, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 }));
+
+  run('constructs', 1, path.join(FOLDER, 'cdk.out'));
+  const { Resources } = JSON.parse(fs.readFileSync(path.join(FOLDER, 'cdk.out', 'Stack0.template.json'), 'utf8'));
+  const resources = Object.entries<{ Type: string; Properties?: any }>(Resources);
+  const holders = resources.filter(([, { Type }]) => /::(Role|Group)$/.test(Type)).map(([id, { Properties }]): Holder => ({
+    trust: Properties?.AssumeRolePolicyDocument.Statement[0],
+    policies: resources
+      .filter(([, { Type, Properties: policy }]) => Type === 'AWS::IAM::ManagedPolicy' && (policy.Roles ?? policy.Groups)[0].Ref === id)
+      .map(([, policy]) => policy.Properties.PolicyDocument.Statement),
+  }));
+  fs.writeFileSync(path.join(FOLDER, 'holders.json'), JSON.stringify(holders));
+}

@@ -1,0 +1,139 @@
+// One measured run: `node workloads.js NAME [COUNT]` imports, builds and synthesizes an app, then prints what that cost.
+// Each workload loads its own modules, because loading them is part of the cost.
+/* eslint-disable @typescript-eslint/no-require-imports */
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { App, Stack, Validations } from 'aws-cdk-lib';
+import type { Construct } from 'constructs';
+
+type Library = typeof import('../../src');
+type Iam = typeof import('aws-cdk-lib/aws-iam');
+
+export interface Cost {
+  readonly cpuSeconds: number;
+  readonly peakMegabytes: number;
+  readonly resources: number;
+  readonly functions: number;
+}
+
+/** One role or user with its documents, as our constructs wrote them, for the hand-written app to copy. */
+export interface Holder {
+  readonly trust?: { Principal: { Federated?: string; Service: string }; Condition: Record<string, unknown> };
+  readonly policies: { Action: string | string[]; Resource: string | string[]; Condition?: Record<string, unknown> }[][];
+}
+
+const ENV = { account: '111122223333', region: 'us-west-2' };
+const CLUSTERS_PER_STACK = 20;
+
+const library = (): Library => require('cdk-k8s-least-privilege');
+const iamModule = (): Iam => require('aws-cdk-lib/aws-iam');
+
+/** The five constructs: four roles and a user. */
+function withConstructs(scope: Construct, clusterName: string): void {
+  const { ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, MachineApiRole, WorkerInstanceRole } = library();
+  const iam = iamModule();
+  const oidcProvider = iam.OidcProviderNative.fromOidcProviderArn(scope, 'Provider', `arn:aws:iam::${ENV.account}:oidc-provider/oidc.example.com`);
+  const nodeRoles = [iam.Role.fromRoleArn(scope, 'Node', `arn:aws:iam::${ENV.account}:role/node`)];
+  new WorkerInstanceRole(scope, 'Worker');
+  new ControllerManagerRole(scope, 'ControlPlane', { clusterName });
+  new ImageRegistryUser(scope, 'Registry', { infrastructureId: clusterName });
+  new MachineApiRole(scope, 'MachineApi', { infrastructureId: clusterName, identity: Identity.irsa(oidcProvider), nodeRoles });
+  new KarpenterIrsaRole(scope, 'Karpenter', { clusterName, version: '1.14.1', oidcProvider, nodeRoles });
+}
+
+function byHand(scope: Construct, holders: Holder[]): void {
+  const iam = iamModule();
+  holders.forEach(({ trust, policies }, index) => {
+    const federated = trust?.Principal.Federated;
+    const role = trust && new iam.Role(scope, `Role${index}`, {
+      assumedBy: federated ? new iam.WebIdentityPrincipal(federated, trust.Condition) : new iam.ServicePrincipal(trust.Principal.Service),
+    });
+    const group = role ? undefined : new iam.Group(scope, `Group${index}`);
+    if (group) {
+      new iam.User(scope, `User${index}`, { groups: [group] });
+    } else if (!federated) {
+      new iam.InstanceProfile(scope, `Profile${index}`, { role });
+    }
+    policies.forEach((statements, number) => new iam.ManagedPolicy(scope, `Policy${index}-${number}`, {
+      roles: role && [role],
+      groups: group && [group],
+      statements: statements.map(({ Action, Resource, Condition }) => new iam.PolicyStatement({
+        actions: [Action].flat(), resources: [Resource].flat(), conditions: Condition,
+      })),
+    }));
+  });
+}
+
+/** Spreads the clusters over stacks, to stay under CloudFormation's 500 resources. */
+function clusters(app: App, count: number, build: (scope: Construct, clusterName: string) => void): void {
+  const { Construct: Scope } = require('constructs') as typeof import('constructs');
+  const stacks: Stack[] = [];
+  for (let index = 0; index < count; index++) {
+    const number = Math.floor(index / CLUSTERS_PER_STACK);
+    stacks[number] ??= new Stack(app, `Stack${number}`, { env: ENV });
+    build(new Scope(stacks[number], `Cluster${index}`), `c${String(index).padStart(4, '0')}-x7k2p`);
+  }
+}
+
+function eksCluster(app: App): import('aws-cdk-lib/aws-eks').Cluster {
+  const eks = require('aws-cdk-lib/aws-eks') as typeof import('aws-cdk-lib/aws-eks');
+  const { KubectlV34Layer } = require('@aws-cdk/lambda-layer-kubectl-v34');
+  const stack = new Stack(app, 'Stack0', { env: ENV });
+  const cluster = new eks.Cluster(stack, 'Cluster', {
+    version: eks.KubernetesVersion.V1_34,
+    kubectlLayer: new KubectlV34Layer(stack, 'Kubectl'),
+    authenticationMode: eks.AuthenticationMode.API_AND_CONFIG_MAP,
+  });
+  // Reading it creates it, and both contenders need it.
+  void cluster.openIdConnectProvider;
+  return cluster;
+}
+
+const WORKLOADS: Record<string, (app: App, count: number) => void> = {
+  'constructs': (app, count) => clusters(app, count, withConstructs),
+  'by-hand': (app, count) => {
+    require('cdk-nag');
+    const holders: Holder[] = JSON.parse(fs.readFileSync(path.join(__dirname, 'holders.json'), 'utf8'));
+    clusters(app, count, (scope) => byHand(scope, holders));
+  },
+  'tfsec': (app, count) => {
+    Validations.of(app).addPlugins(new (library().TfsecChecks)(app));
+    clusters(app, count, withConstructs);
+  },
+  'aws-solutions': (app, count) => {
+    Validations.of(app).addPlugins(new (require('cdk-nag').AwsSolutionsChecks)(app));
+    clusters(app, count, withConstructs);
+  },
+  'bare-cluster': (app) => void eksCluster(app),
+  'karpenter': (app) => {
+    const cluster = eksCluster(app);
+    const { Identity, KarpenterIam } = library();
+    new KarpenterIam(cluster.stack, 'Karpenter', {
+      clusterName: cluster.clusterName, version: '1.14.1', identity: Identity.irsa(cluster.openIdConnectProvider),
+    });
+  },
+  'cdk-eks-karpenter': (app) => {
+    const cluster = eksCluster(app);
+    new (require('cdk-eks-karpenter').Karpenter)(cluster.stack, 'Karpenter', { cluster, version: '1.14.1' });
+  },
+};
+
+const [name, count = '1', keepIn] = process.argv.slice(2);
+const outdir = keepIn ?? fs.mkdtempSync(path.join(os.tmpdir(), 'benchmark-'));
+const app = new App({ outdir, context: { '@aws-cdk/core:enablePartitionLiterals': true } });
+WORKLOADS[name](app, Number(count));
+const assembly = app.synth();
+
+const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+const types = assembly.stacks.flatMap(({ template }) => Object.values<{ Type: string }>(template.Resources).map(({ Type }) => Type));
+const cost: Cost = {
+  cpuSeconds: (userCPUTime + systemCPUTime) / 1e6,
+  peakMegabytes: maxRSS / 1024,
+  resources: types.length,
+  functions: types.filter((type) => type === 'AWS::Lambda::Function').length,
+};
+console.log(JSON.stringify(cost));
+if (!keepIn) {
+  fs.rmSync(outdir, { recursive: true });
+}
