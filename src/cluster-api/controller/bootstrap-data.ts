@@ -1,0 +1,64 @@
+import { s3 } from './actions';
+import { owned, tagsAsOwned, WorkloadCluster } from './cluster';
+import { allOf, condition } from '../../permissions/conditions';
+import { bounded } from '../../permissions/recipes';
+import { Statement } from '../../permissions/statement';
+import { CLUSTER_API_ROLE_TAG } from '../../permissions/tags';
+
+/** The controller writes each machine's bootstrap data to a secret, and never reads it back. */
+export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
+  // All clusters share this prefix, so the tags do the work.
+  const resources = [env.arn('secretsmanager', 'secret:aws.cluster.x-k8s.io/*')];
+  // Every secret of every cluster has the role tag, so one without it is either being created or gone.
+  const unclaimed = condition('Null', `aws:ResourceTag/${CLUSTER_API_ROLE_TAG}`, 'true');
+  return [
+    bounded({
+      actions: ['secretsmanager:CreateSecret'],
+      resources,
+      conditions: tagsAsOwned(name),
+      reason: 'A machine\'s bootstrap data waits for it in a secret.',
+    }),
+    bounded({
+      actions: ['secretsmanager:TagResource'],
+      resources,
+      conditions: allOf(tagsAsOwned(name), unclaimed),
+      reason: 'AWS authorizes the tags in CreateSecret as a call of their own, and has no key that ties the two together.',
+      risk: 'It can claim a secret under Cluster API\'s prefix that Cluster API did not create.',
+    }),
+    bounded({
+      actions: ['secretsmanager:DeleteSecret', 'secretsmanager:TagResource'],
+      resources,
+      conditions: owned(name),
+      reason: 'The controller deletes a secret once its machine has joined. AWS may also show a new secret\'s tags as already set.',
+    }),
+    bounded({
+      actions: ['secretsmanager:DeleteSecret'],
+      resources,
+      conditions: unclaimed,
+      reason: 'The node usually deletes its secret first. A missing secret has no tags, and a refusal would stall the machine.',
+      risk: 'It can delete a secret under Cluster API\'s prefix that Cluster API did not create.',
+    }),
+  ];
+}
+
+/** Bucket names are global, so the account is tested too. */
+export function bootstrapBucket({ env }: WorkloadCluster, buckets: readonly string[]): Statement[] {
+  // A bucket that does not exist has no account, and the controller relies on that answer when it cleans up.
+  const oursIfItExists = condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account);
+  return [
+    { actions: s3('CreateBucket'), resources: buckets, conditions: env.inRegion(), reason: 'The controller creates the bucket for Ignition\'s data.' },
+    {
+      actions: s3('DeleteBucket', 'ListBucket', 'PutBucketPolicy', 'PutBucketTagging', 'PutLifecycleConfiguration'),
+      resources: buckets,
+      conditions: oursIfItExists,
+      reason: 'The controller lets the nodes read the bucket, tags it, expires old data, and removes it with the cluster.',
+      risk: 'It writes the bucket\'s policy, and so can share the bucket with any principal.',
+    },
+    bounded({
+      actions: s3('DeleteObject', 'GetObject', 'PutObject'),
+      resources: buckets.map((bucket) => `${bucket}/*`),
+      conditions: oursIfItExists,
+      reason: 'The controller stores each machine\'s data, may sign a link to it, and deletes it once the machine has joined.',
+    }),
+  ];
+}

@@ -1,0 +1,50 @@
+import { ec2, elb } from './actions';
+import { namesOf, owned, ownedByKubernetes, tagsAsOwned, WorkloadCluster } from './cluster';
+import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
+import { Statement } from '../../permissions/statement';
+
+/** The API server's load balancer, classic or network. Its name may be a hash or the user's own, so only tags can confine these. */
+export function apiLoadBalancer({ env, name }: WorkloadCluster): Statement[] {
+  const tags = tagsAsOwned(name);
+  const [balancers, listeners, targetGroups] = ['loadbalancer/*', 'listener/*', 'targetgroup/*'].map((type) => env.elb(type));
+  return [
+    regionalReads(env, elb(
+      'DescribeListeners', 'DescribeLoadBalancerAttributes', 'DescribeLoadBalancers', 'DescribeTags', 'DescribeTargetGroups',
+      'DescribeTargetHealth',
+    ), 'Each reconciliation reads the present state of the API\'s load balancer.'),
+    bounded({
+      actions: elb('CreateLoadBalancer', 'CreateTargetGroup'),
+      resources: [balancers, targetGroups],
+      conditions: tags,
+      reason: 'The API server gets a load balancer, and a target group for each port of a network one.',
+    }),
+    tagOnCreate({ actions: elb('CreateListener', 'CreateLoadBalancer', 'CreateTargetGroup'), resources: [balancers, listeners, targetGroups], tags }),
+    bounded({
+      // CreateListener is authorized on the load balancer that it adds to.
+      actions: elb(
+        'AddTags', 'ApplySecurityGroupsToLoadBalancer', 'AttachLoadBalancerToSubnets', 'ConfigureHealthCheck', 'CreateListener',
+        'DeleteListener', 'DeleteLoadBalancer', 'DeleteTargetGroup', 'DeregisterInstancesFromLoadBalancer', 'DeregisterTargets',
+        'ModifyLoadBalancerAttributes', 'ModifyTargetGroupAttributes', 'RegisterInstancesWithLoadBalancer', 'RegisterTargets', 'RemoveTags',
+        'SetSecurityGroups', 'SetSubnets',
+      ),
+      resources: [balancers, listeners, targetGroups],
+      conditions: owned(name),
+      reason: 'The load balancer follows the cluster\'s subnets, tags and control-plane machines, and goes with the cluster.',
+      risk: 'AWS does not authorize a load balancer\'s subnets, security groups or targets, so it can name ones outside the cluster.',
+    }),
+  ];
+}
+
+/** What Services leave behind would keep the VPC from being deleted. */
+export function cleanUpAfterServices(cluster: WorkloadCluster): Statement[] {
+  const { env } = cluster;
+  return [
+    regionalReads(env, ['tag:GetResources'], 'The controller finds what the cloud controller manager created for the cluster.'),
+    ...namesOf(cluster).map((name) => bounded({
+      actions: [...ec2('DeleteSecurityGroup'), ...elb('DeleteLoadBalancer', 'DeleteTargetGroup')],
+      resources: [env.ec2('security-group/*'), env.elb('loadbalancer/*'), env.elb('targetgroup/*')],
+      conditions: ownedByKubernetes(name),
+      reason: 'Deleting a cluster also deletes the load balancers of its Services, and their security groups.',
+    })),
+  ];
+}

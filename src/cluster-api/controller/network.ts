@@ -1,0 +1,118 @@
+import { ec2 } from './actions';
+import { owned, RETAG_RISK, tagsAsOwned, WorkloadCluster } from './cluster';
+import { allOf, condition, exceptTagKeys, requestTag } from '../../permissions/conditions';
+import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
+import { Statement } from '../../permissions/statement';
+import { clusterTag, SHARED } from '../../permissions/tags';
+
+export function readNetwork({ env }: WorkloadCluster, vpcId: string | undefined): Statement[] {
+  const readVpc = {
+    actions: ec2('DescribeVpcAttribute', 'GetSecurityGroupsForVpc'),
+    resources: [vpcId ? env.sharedEc2(`vpc/${vpcId}`) : env.ec2('vpc/*')],
+    reason: 'The controller checks the VPC\'s DNS settings, and ELB lists the VPC\'s security groups as the caller.',
+  };
+  return [
+    regionalReads(env, ec2(
+      'DescribeAddresses', 'DescribeAvailabilityZones', 'DescribeInternetGateways', 'DescribeNatGateways', 'DescribeRouteTables',
+      'DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcEndpoints', 'DescribeVpcs',
+    ), 'Each reconciliation reads the present state of the network.'),
+    // Nothing shows that AWS sends the VPC's tags with these two.
+    vpcId ? bounded(readVpc) : residual({ ...readVpc, risk: 'It can read the DNS settings and list the security groups of any VPC in the region.' }),
+  ];
+}
+
+/** The VPC that the controller creates. Its ID is unknown at synthesis, but every part of it has the ownership tag. */
+export function managedNetwork({ env, name }: WorkloadCluster): Statement[] {
+  const tags = tagsAsOwned(name);
+  const parts = env.everyEc2('elastic-ip', 'internet-gateway', 'natgateway', 'route-table', 'subnet', 'vpc');
+  // No statement lists a parent of what it creates, so that request tags cannot stand in for a foreign parent's own.
+  const creations = [
+    {
+      actions: ec2('AllocateAddress', 'CreateInternetGateway', 'CreateVpc'),
+      resources: env.everyEc2('elastic-ip', 'internet-gateway', 'vpc'),
+      reason: 'The controller creates the cluster\'s VPC, its internet gateway and the addresses of its NAT gateways.',
+    },
+    {
+      actions: ec2('CreateRouteTable', 'CreateSubnet'),
+      resources: env.everyEc2('route-table', 'subnet'),
+      reason: 'Each zone gets a public and a private subnet, each with a route table.',
+    },
+    { actions: ec2('CreateNatGateway'), resources: env.everyEc2('natgateway'), reason: 'Each zone gets a NAT gateway.' },
+  ];
+  return [
+    ...creations.map((creation) => bounded({ ...creation, conditions: tags })),
+    tagOnCreate({ actions: creations.flatMap((creation) => creation.actions), resources: parts, tags }),
+    bounded({
+      actions: ec2('CreateNatGateway', 'CreateRouteTable', 'CreateSecurityGroup', 'CreateSubnet'),
+      resources: env.everyEc2('elastic-ip', 'subnet', 'vpc'),
+      conditions: owned(name),
+      reason: 'A new part of the network is also authorized on the VPC, the subnet and the address that it uses.',
+    }),
+    bounded({
+      actions: ec2(
+        'AssociateRouteTable', 'AttachInternetGateway', 'CreateRoute', 'CreateTags', 'DeleteInternetGateway', 'DeleteNatGateway',
+        'DeleteRouteTable', 'DeleteSubnet', 'DeleteVpc', 'DetachInternetGateway', 'DisassociateRouteTable', 'ModifySubnetAttribute',
+        'ModifyVpcAttribute', 'ReleaseAddress', 'ReplaceRoute',
+      ),
+      resources: parts,
+      conditions: owned(name),
+      reason: 'The controller connects the parts of its network, keeps their tags current, and takes them apart with the cluster.',
+      risk: RETAG_RISK,
+    }),
+  ];
+}
+
+export function s3Endpoint({ env, name }: WorkloadCluster): Statement[] {
+  return [
+    ...createTagged({
+      actions: ec2('CreateVpcEndpoint'),
+      resources: env.everyEc2('vpc-endpoint'),
+      tags: tagsAsOwned(name),
+      reason: 'A cluster with a bucket gets an S3 endpoint in the VPC that the controller manages.',
+    }),
+    bounded({
+      actions: ec2('CreateVpcEndpoint', 'DeleteVpcEndpoints', 'ModifyVpcEndpoint'),
+      resources: env.everyEc2('route-table', 'vpc', 'vpc-endpoint'),
+      conditions: owned(name),
+      reason: 'The endpoint joins the cluster\'s route tables, and goes with its VPC.',
+    }),
+  ];
+}
+
+/** A VPC that the user brings, in which the controller creates only security groups, load balancers and machines. */
+export function usersNetwork({ env, kubernetesName }: WorkloadCluster, vpcId: string, subnetIds: readonly string[]): Statement[] {
+  const vpc = env.sharedEc2(`vpc/${vpcId}`);
+  const subnets = subnetIds.length > 0
+    ? { resources: subnetIds.map((id) => env.sharedEc2(`subnet/${id}`)), conditions: undefined, prop: 'subnets' }
+    : { resources: [env.sharedEc2('subnet/*')], conditions: condition('ArnLike', 'ec2:Vpc', vpc) };
+  return [
+    bounded({ actions: ec2('CreateSecurityGroup'), resources: [vpc], reason: 'A new security group is also authorized on its VPC.' }),
+    bounded({ ...subnets, actions: ec2('RunInstances'), reason: 'Machines launch in your subnets.' }),
+    bounded({
+      ...subnets,
+      actions: ec2('CreateTags'),
+      conditions: allOf(subnets.conditions, requestTag(clusterTag(kubernetesName), SHARED), exceptTagKeys(['sigs.k8s.io/cluster-api-provider-aws/*'])),
+      reason: 'The controller marks your subnets as shared with the cluster, so that Services\' load balancers find them.',
+      risk: 'It can write any tag on these subnets but Cluster API\'s own.',
+    }),
+  ];
+}
+
+export function securityGroups({ env, name }: WorkloadCluster): Statement[] {
+  const resources = env.everyEc2('security-group');
+  return [
+    ...createTagged({
+      actions: ec2('CreateSecurityGroup'),
+      resources,
+      tags: tagsAsOwned(name),
+      reason: 'The nodes, the control plane, the load balancers and the bastion each get a security group.',
+    }),
+    bounded({
+      actions: ec2('AuthorizeSecurityGroupIngress', 'CreateTags', 'DeleteSecurityGroup', 'RevokeSecurityGroupIngress'),
+      resources,
+      conditions: owned(name),
+      reason: 'The controller keeps the rules and tags of its security groups current, and deletes them with the cluster.',
+      risk: RETAG_RISK,
+    }),
+  ];
+}

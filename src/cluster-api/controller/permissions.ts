@@ -1,0 +1,115 @@
+import { bootstrapBucket, bootstrapSecrets } from './bootstrap-data';
+import { WorkloadCluster } from './cluster';
+import { eksControlPlane, eksNodeGroups, passRolesToEks } from './eks';
+import { apiLoadBalancer, cleanUpAfterServices } from './load-balancers';
+import { MACHINE_POOL_RISK, machinePools, testLaunch } from './machine-pools';
+import { JOIN_SECURITY_GROUPS, launchInManagedSubnets, machines } from './machines';
+import { managedNetwork, readNetwork, s3Endpoint, securityGroups, usersNetwork } from './network';
+import { ClusterApiControllerOptions } from './options';
+import { Context } from '../../permissions/context';
+import { Format, FORMATS } from '../../permissions/formats';
+import { Inputs } from '../../permissions/inputs';
+import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
+import { bounded, launchOnSpot, launchWith, passNodeRoles, useVolumeKeys } from '../../permissions/recipes';
+import { whenGiven, whenOn } from '../../permissions/statement';
+
+const EKS_CLUSTER_NAME: Format = {
+  description: 'an EKS cluster\'s name: up to 100 letters, digits, dashes and underscores, starting with a letter or a digit',
+  pattern: /^[A-Za-z0-9][\w-]*$/,
+  longest: 100,
+};
+
+const MACHINE_POOL_WARNING: Warning = {
+  id: 'machinePoolsPassAnyRole',
+  message: `machinePools gets round the limit that nodeRoles sets. ${MACHINE_POOL_RISK} Machine deployments have no such gap.`,
+};
+
+const EKS_NAME_WARNING: Warning = {
+  id: 'eksClusterNameAssumed',
+  message: 'The policies take the EKS cluster\'s name to be clusterName, but the controller\'s own default is NAMESPACE_NAME. ' +
+    'Give the same eksClusterName here and in the AWSManagedControlPlane.',
+};
+
+/** The permissions of Cluster API Provider AWS, 2.6 or later, over one workload cluster. */
+export function clusterApiPermissions({ env, inputs }: Context, options: ClusterApiControllerOptions): PermissionSet {
+  const name = inputs.text('clusterName', options.clusterName, FORMATS.clusterName);
+  const pools = inputs.flag('machinePools', options.machinePools);
+  const eks = usesEks(inputs, options);
+  const kubernetesName = eks ? inputs.text('eksClusterName', options.eksClusterName ?? name, EKS_CLUSTER_NAME) : name;
+  const cluster: WorkloadCluster = { env, name, kubernetesName };
+
+  const vpcId = inputs.vpcId(options.vpc);
+  const subnetIds = usersSubnetIds(inputs, options);
+  const nodeRoleArns = inputs.nodeRoleArns(options.nodeRoles);
+  const eksRoleArns = inputs.list('eksRoles', options.eksRoles, (prop, role) => inputs.roleArn(prop, role));
+  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
+    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  const reservationIds = inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId);
+  const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);
+  const bucket = options.bootstrapBucket;
+  const bucketArns = bucket === undefined ? [] : [inputs.text('bootstrapBucket', bucket?.bucketRef?.bucketArn, FORMATS.bucketArn)];
+
+  return permissionSet(env, {
+    policies: {
+      NetworkPolicy: [
+        ...readNetwork(cluster, vpcId),
+        ...vpcId ? [] : managedNetwork(cluster),
+        ...whenGiven('vpc', vpcId ? [vpcId] : [], ([id]) => usersNetwork(cluster, id, subnetIds)),
+        ...securityGroups(cluster),
+      ],
+      LoadBalancerPolicy: [...apiLoadBalancer(cluster), ...cleanUpAfterServices(cluster)],
+      MachinePolicy: [...machines(cluster), ...vpcId ? [] : [launchInManagedSubnets(cluster)]],
+      LaunchInputPolicy: [
+        passNodeRoles(env, nodeRoleArns),
+        ...useVolumeKeys(env, inputs.keyArns('volumeKeys', options.volumeKeys)),
+        ...whenOn('spot', inputs.flag('spot', options.spot), launchOnSpot(env)),
+        ...whenOn('machinePools', pools, [testLaunch(cluster)]),
+        ...whenGiven('securityGroups', securityGroupIds, (ids) => [bounded({
+          actions: JOIN_SECURITY_GROUPS,
+          resources: ids.map((id) => env.sharedEc2(`security-group/${id}`)),
+          reason: 'Machines join these security groups, which have no cluster tag.',
+        })]),
+        ...whenGiven('capacityReservationIds', reservationIds, (ids) => [
+          launchWith(env, 'capacity-reservation', ids, 'Machines launch into these capacity reservations.'),
+        ]),
+        ...whenGiven('placementGroupNames', placementGroupNames, (names) => [
+          launchWith(env, 'placement-group', names, 'Machines launch into these placement groups.'),
+        ]),
+      ],
+      BootstrapDataPolicy: [
+        ...bootstrapSecrets(cluster),
+        ...whenGiven('bootstrapBucket', bucketArns, (buckets) => [...bootstrapBucket(cluster, buckets), ...vpcId ? [] : s3Endpoint(cluster)]),
+      ],
+      MachinePoolPolicy: whenOn('machinePools', pools, machinePools(cluster)),
+      EksPolicy: whenOn('eks', eks, [
+        ...eksControlPlane(cluster),
+        ...passRolesToEks([...new Set([...nodeRoleArns, ...eksRoleArns])]),
+        ...whenOn('machinePools', pools, eksNodeGroups(cluster, nodeRoleArns)),
+      ]),
+    },
+    ruledOut: {
+      'ssm-image': 'The controller resolves an image to its ID itself.',
+      'private-dns': 'The only endpoint is a gateway to S3.',
+      'secret-replicas': 'Bootstrap secrets have no replicas.',
+      'secrets-encryption': 'An EKS cluster\'s encryptionConfig is not covered.',
+    },
+    warnings: [...pools ? [MACHINE_POOL_WARNING] : [], ...eks && options.eksClusterName === undefined ? [EKS_NAME_WARNING] : []],
+  });
+}
+
+function usesEks(inputs: Inputs, options: ClusterApiControllerOptions): boolean {
+  const given = (['eksClusterName', 'eksRoles'] as const).find((prop) => options[prop] !== undefined);
+  const on = inputs.flag('eks', options.eks, given !== undefined);
+  if (given && !on) {
+    inputs.fail('eks', `is false, although ${given} is given`, 'Remove one of the two.');
+  }
+  return on;
+}
+
+function usersSubnetIds(inputs: Inputs, { vpc, subnets }: ClusterApiControllerOptions): string[] {
+  if (subnets !== undefined && vpc === undefined) {
+    inputs.fail('vpc', 'is missing, although subnets is given', 'Give the VPC that holds those subnets.');
+  }
+  return inputs.list('subnets', inputs.notEmpty('subnets', subnets, 'List at least one subnet, or leave it out.'), (prop, subnet) =>
+    inputs.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId));
+}
