@@ -23,6 +23,7 @@ describe('verbs', () => {
     ['--force-replace', [service], { forceReplace: true }, ['apps services create', `${named} delete,get,patch,update`]],
     ['a kept object', [annotated(service, { 'helm.sh/resource-policy': ' Keep' })], {}, [`${named} create,get,patch`]],
     ['a hook in Helm 4', [hook(job)], {}, ['apps jobs.batch list,watch', 'apps jobs.batch[migrate] create,delete,patch']],
+    ['a client-side hook in Helm 4', [hook(job)], { serverSideApply: false }, ['apps jobs.batch create,list,watch', 'apps jobs.batch[migrate] delete,patch']],
     ['a hook Job in Helm 3', [hook(job)], { helmVersion: '3' }, ['apps jobs.batch create', 'apps jobs.batch[migrate] delete,get,list,watch']],
     ['another hook in Helm 3', [hook(service)], { helmVersion: '3' }, ['apps services create', `${named} delete,get`]],
     ['a hook in Helm 2', [hook(service)], { helmVersion: '2.17.0' }, ['apps namespaces[apps] get', 'apps services create', `${named} delete,get,list,watch`]],
@@ -88,6 +89,14 @@ describe('verbs', () => {
     ];
     expect(matching(/^(?!.*services)/, [service], { lookups }))
       .toEqual(['apps deployments.apps list', 'cluster namespaces[kube-system] get', 'cluster pods list', 'db secrets[password] get']);
+  });
+
+  test('an admission policy\'s author reads its parameters', () => {
+    const admission = (kind: string, spec: object) => object('admissionregistration.k8s.io/v1', kind, 'limits', { spec });
+    expect(matching(/configmaps/, [
+      admission('ValidatingAdmissionPolicy', { paramKind: { apiVersion: 'v1', kind: 'ConfigMap' } }),
+      admission('ValidatingAdmissionPolicyBinding', { policyName: 'limits', paramRef: { namespace: 'a', name: 'b' } }),
+    ])).toEqual(['a configmaps[b] get', 'cluster configmaps[*] get']);
   });
 
   test('a Route may set its own host only if it has one', () => {
@@ -213,6 +222,9 @@ describe('namespaces', () => {
       labels: { 'app.kubernetes.io/managed-by': 'Helm' },
       annotations: { 'meta.helm.sh/release-name': 'web', 'meta.helm.sh/release-namespace': 'apps' },
     }]);
+    // Helm 3 polls for an object after the Role beside it has gone.
+    expect(matching(/^cluster services/, objects, { helmVersion: '3', wait: true })).toEqual(['cluster services[a] get']);
+    expect(matching(/^cluster services/, objects, { helmVersion: '3' })).toEqual([]);
   });
 });
 

@@ -56,7 +56,8 @@ function hookGrants(object: ReleaseObject, release: Release): Grant[] {
   // Helm deletes a hook before it runs it again, except a CRD, whose objects would go with it.
   const deleted = isCrd(object) && release.helm > 2 ? [] : allow(target, 'delete');
   if (release.helm === 4) {
-    return [...created, ...deleted, ...waitGrants(object, release)];
+    // `helm uninstall` applies its hooks on the server, however the release was installed.
+    return [...created, ...allow(target, 'patch'), ...deleted, ...waitGrants(object, release)];
   }
   // Earlier versions select the hook by name, so its list and watch can be limited too.
   const watched = release.helm === 2 || ['Job', 'Pod'].includes(object.kind) ? allow(target, 'list', 'watch') : [];
@@ -79,12 +80,14 @@ function createGrants({ target }: ReleaseObject, release: Release): Grant[] {
   return release.serverSideApply ? allow(target, 'create', 'patch') : allowUnnamed(target, 'create');
 }
 
-function waitGrants({ target }: ReleaseObject, { helm }: Release): Grant[] {
+function waitGrants({ target }: ReleaseObject, { helm, chartNamespaces }: Release): Grant[] {
   const isWorkload = ['', 'apps', 'extensions'].includes(target.group!);
   const owned = isWorkload ? READINESS[helm][target.resource] ?? [] : [];
   return [
     // Helm 4 watches the whole kind. Earlier versions poll with get.
     ...helm === 4 ? allowUnnamed(target, 'list', 'watch') : [],
+    // An uninstall deletes the chart's namespaces, and our Roles with them, while Helm 3 still polls.
+    ...helm === 3 && target.name !== undefined && chartNamespaces.has(target.namespace!) ? allow({ ...target, namespace: undefined }, 'get') : [],
     ...owned.flatMap((resource) => allow({ ...resource, namespace: target.namespace }, 'list')),
   ];
 }

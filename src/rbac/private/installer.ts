@@ -36,13 +36,10 @@ function namespaces(props: HelmInstallerRbacProps, release: Release, used: Reado
   if (!createOwn && props.namespaceLabels !== undefined) {
     refuse('namespaceLabels', 'is set, but the namespace is not created here', 'Label it where it is created, or set createNamespace to true.');
   }
-  const inChart = release.revisions.flat()
-    .filter(({ target, hook }) => target.group === '' && target.resource === 'namespaces' && !hook)
-    .flatMap(({ name }) => name ?? []);
-  const others = inChart.filter((name) => name !== props.namespace && used.has(name) && !SYSTEM_NAMESPACE.test(name)).sort();
+  const others = [...release.chartNamespaces].filter((name) => name !== props.namespace && used.has(name) && !SYSTEM_NAMESPACE.test(name)).sort();
 
-  return [...new Set(createOwn ? [props.namespace, ...others] : others)].map((name) => {
-    const adopted = inChart.includes(name);
+  return (createOwn ? [props.namespace, ...others] : others).map((name) => {
+    const adopted = release.chartNamespaces.has(name);
     const labels = { ...name === props.namespace && props.namespaceLabels, ...adopted && { 'app.kubernetes.io/managed-by': 'Helm' } };
     const annotations = { 'meta.helm.sh/release-name': props.releaseName, 'meta.helm.sh/release-namespace': props.namespace };
     return { apiVersion: 'v1', kind: 'Namespace', metadata: { name, ...Object.keys(labels).length > 0 && { labels }, ...adopted && { annotations } } };

@@ -30,6 +30,8 @@ export interface Release {
   readonly records?: Target;
   readonly lookups: readonly Target[];
   readonly kinds: KindTable;
+  /** The namespaces that are objects of the chart. */
+  readonly chartNamespaces: ReadonlySet<string>;
   /** For each render, the objects that Helm will create. */
   readonly revisions: readonly (readonly ReleaseObject[])[];
 }
@@ -72,6 +74,7 @@ export function describeRelease(props: HelmInstallerRbacProps, refuse: Refuse): 
     records: recordsTarget(props, helm, refuse),
     lookups: lookupTargets(props, kinds, refuse),
     kinds,
+    chartNamespaces: new Set(all.filter(({ group, kind, hook }) => group === '' && kind === 'Namespace' && !hook).flatMap(({ name }) => name ?? [])),
     revisions: revisions.map((objects) => objects.map(withTarget)),
   };
 }
