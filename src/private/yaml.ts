@@ -27,34 +27,17 @@ export function readYamlFile(path: string): YamlDocument[] {
  */
 export function parseYaml(input: string, source: string): YamlDocument[] {
   checkInputSize(Buffer.byteLength(input), source);
-  const yaml = loadYaml();
   const text = normalizeText(input);
-  const lines = new yaml.LineCounter();
-  const composer = new yaml.Composer({
-    // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal, but keeps dates and times as text.
-    version: '1.1',
-    customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || (!tag.tag.endsWith(':timestamp') && tag.format !== 'TIME')),
-    strict: false,
-    uniqueKeys: false,
-    logLevel: 'silent',
-  });
-
-  const documents: YamlDocument[] = [];
-  let previousEnd = 0;
-  for (const document of composer.compose(new yaml.Parser(lines.addNewLine).parse(text), true, text.length)) {
-    const [error] = document.errors;
-    if (error) {
-      throw new InputError(source, `This is not valid YAML: ${withoutQuotedInput(error.message)}.`, lines.linePos(error.pos[0]).line);
-    }
-    const [start, end] = document.contents?.range ?? document.range;
-    const line = lines.linePos(start).line;
-    const value = toValue(document, (problem) => new InputError(source, problem, line));
-    if (value !== null) {
-      documents.push({ value, line, preamble: text.slice(previousEnd, start) });
-      previousEnd = end;
+  try {
+    return parseDocuments(text, source, false);
+  } catch (strictError) {
+    try {
+      return parseDocuments(text, source, true);
+    } catch {
+      // The strict parser stops nearer to an unclosed quote or bracket.
+      throw strictError;
     }
   }
-  return documents;
 }
 
 /** Writes documents that YAML 1.1 and 1.2 read alike, with no aliases and no folded lines. */
@@ -73,6 +56,58 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 /** What lies at a path of keys in a parsed value. A null counts as absent, as it does to Kubernetes. */
 export function valueAt(value: unknown, ...path: string[]): unknown {
   return path.reduce((parent, key) => isMapping(parent) && Object.hasOwn(parent, key) ? parent[key] ?? undefined : undefined, value);
+}
+
+function parseDocuments(text: string, source: string, lenient: boolean): YamlDocument[] {
+  const yaml = loadYaml();
+  const lines = new yaml.LineCounter();
+  const parser = new yaml.Parser(lines.addNewLine);
+  if (lenient) {
+    ignoreIndentInQuotesAndBrackets(parser);
+  }
+  const composer = new yaml.Composer({
+    // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal, but keeps dates and times as text.
+    version: '1.1',
+    customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || (!tag.tag.endsWith(':timestamp') && tag.format !== 'TIME')),
+    strict: false,
+    uniqueKeys: false,
+    logLevel: 'silent',
+  });
+
+  const documents: YamlDocument[] = [];
+  let previousEnd = 0;
+  for (const document of composer.compose(parser.parse(text), true, text.length)) {
+    const [error] = document.errors;
+    if (error) {
+      throw new InputError(source, `This is not valid YAML: ${withoutQuotedInput(error.message)}.`, lines.linePos(offsetOf(error, document)).line);
+    }
+    const [start, end] = document.contents?.range ?? document.range;
+    const line = lines.linePos(start).line;
+    const value = toValue(document, (problem) => new InputError(source, problem, line));
+    if (value !== null) {
+      documents.push({ value, line, preamble: text.slice(previousEnd, start) });
+      previousEnd = end;
+    }
+  }
+  return documents;
+}
+
+/**
+ * Kubernetes tools accept lines inside quotes or brackets that are indented less than the specification demands, and real
+ * manifests have them. The parser has no option for this, so it reaches into the lexer, whose version we bundle and test.
+ */
+function ignoreIndentInQuotesAndBrackets(parser: YAML.Parser): void {
+  const { lexer } = parser as unknown as { lexer: Record<string, any> };
+  for (const step of ['parseQuotedScalar', 'parseFlowCollection']) {
+    const original = lexer[step];
+    lexer[step] = function* (): Generator<string> {
+      const demanded = lexer.indentNext;
+      lexer.indentNext = 0;
+      const next = yield* original.call(lexer);
+      lexer.indentNext = demanded;
+      return next;
+    };
+  }
 }
 
 function toValue(document: YAML.Document, refuse: (problem: string) => InputError): unknown {
@@ -98,13 +133,22 @@ function checkExpansion(root: unknown): void {
     if (typeof value !== 'object' || value === null) {
       return;
     }
-    if (seen.has(value) && ++repeats > 100 * MAX_ALIAS_EXPANSIONS) {
+    if (seen.has(value) && ++repeats > 10 * MAX_ALIAS_EXPANSIONS) {
       throw new RangeError();
     }
     seen.add(value);
     Object.values(value).forEach(walk);
   };
   walk(root);
+}
+
+/** The parser reports an unclosed quote where the text runs out, and its start is of more use. */
+function offsetOf({ code, pos: [offset] }: YAML.YAMLError, document: YAML.Document): number {
+  let start = offset;
+  if (code === 'MISSING_CHAR') {
+    loadYaml().visit(document, { Scalar: (_, { range }) => { start = range?.[1] === offset ? Math.min(start, range[0]) : start; } });
+  }
+  return start;
 }
 
 /** The parser puts the offending text last, after a colon and a space. */

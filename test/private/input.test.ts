@@ -63,7 +63,14 @@ describe('YAML', () => {
     expect(parseYaml(text, 'x')[0].value).toEqual({ a: true, b: 256, c: '2024-01-02', d: '12:30', e: 2, f: { g: 1 }, h: { g: 1 } });
   });
 
+  test('takes lines in quotes and brackets that are indented too little, as Kubernetes tools do', () => {
+    const text = 'a:\n  b: \'one\n  two\'\n  c: [\n"x",\n  {y1: z}\n]\n  d: |\n    text\n---\ne: 1';
+    expect(parseYaml(text, 'x')).toMatchObject([{ value: { a: { b: 'one two', c: ['x', { y1: 'z' }], d: 'text\n' } } }, { value: { e: 1 }, line: 11 }]);
+  });
+
   test.each([
+    ['a:\n  b: "SECRET\n  c: 1\n  d: 2\n', 2],
+    ['a:\n  b: [SECRET\n  c: 1\n---\nd: [1]\n', 3],
     ['a: 1\n---\nb: 1\n c: SECRET\n', 3],
     ['a: 1\n---\nb: *SECRET\n', 3],
     ['a: 1\nb: |SECRET\n', 2],
