@@ -2,8 +2,8 @@ import { ControlPlane } from './control-plane';
 import { sleep } from './tools';
 
 function ready({ metadata, spec: { replicas }, status }: any, rest = {}) {
-  return status.observedGeneration !== metadata.generation
-    && { observedGeneration: metadata.generation, replicas, fullyLabeledReplicas: replicas, readyReplicas: replicas, availableReplicas: replicas, ...rest };
+  const counts = { replicas, fullyLabeledReplicas: replicas, readyReplicas: replicas, availableReplicas: replicas };
+  return status.observedGeneration !== metadata.generation && { observedGeneration: metadata.generation, ...counts, ...rest };
 }
 
 /** For each collection, the status that an object still lacks. */
