@@ -5,6 +5,9 @@ import { checkInputSize, normalizeText, readTextFile } from './text';
 /** Far more than anyone writes by hand, and far fewer than an alias bomb expands to. */
 const MAX_ALIAS_EXPANSIONS = 10_000;
 
+/** Several times the depth of the largest CRD schemas, and far short of overflowing the stack. */
+const MAX_DEPTH = 300;
+
 /** One document of a YAML stream. */
 export interface YamlDocument {
   /** Plain objects, arrays and scalars, and never null. */
@@ -61,10 +64,7 @@ export function valueAt(value: unknown, ...path: string[]): unknown {
 function parseDocuments(text: string, source: string, lenient: boolean): YamlDocument[] {
   const yaml = loadYaml();
   const lines = new yaml.LineCounter();
-  const parser = new yaml.Parser(lines.addNewLine);
-  if (lenient) {
-    ignoreIndentInQuotesAndBrackets(parser);
-  }
+  const lexer = lenient ? lenientLexer() : new yaml.Lexer();
   const composer = new yaml.Composer({
     // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal, but keeps dates and times as text.
     version: '1.1',
@@ -76,7 +76,7 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
 
   const documents: YamlDocument[] = [];
   let previousEnd = 0;
-  for (const document of composer.compose(parser.parse(text), true, text.length)) {
+  for (const document of composer.compose(tokens(lexer.lex(text), lines, source), true, text.length)) {
     const [error] = document.errors;
     if (error) {
       throw new InputError(source, `This is not valid YAML: ${withoutQuotedInput(error.message)}.`, lines.linePos(offsetOf(error, document)).line);
@@ -92,12 +92,25 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
   return documents;
 }
 
+/** Drives the parser, to stop it at a depth where building the value would crash Node. */
+function* tokens(lexemes: Iterable<string>, lines: YAML.LineCounter, source: string): Generator<YAML.CST.Token> {
+  const parser = new (loadYaml().Parser)(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of lexemes) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH) {
+      throw new InputError(source, `The values are nested over ${MAX_DEPTH} deep. Check that it is the right file.`, lines.linePos(parser.offset).line);
+    }
+  }
+  yield* parser.end();
+}
+
 /**
  * Kubernetes tools accept lines inside quotes or brackets that are indented less than the specification demands, and real
- * manifests have them. The parser has no option for this, so it reaches into the lexer, whose version we bundle and test.
+ * manifests have them. The lexer has no option for that, so this reaches into it; we bundle and test its version.
  */
-function ignoreIndentInQuotesAndBrackets(parser: YAML.Parser): void {
-  const { lexer } = parser as unknown as { lexer: Record<string, any> };
+function lenientLexer(): YAML.Lexer {
+  const lexer: any = new (loadYaml().Lexer)();
   for (const step of ['parseQuotedScalar', 'parseFlowCollection']) {
     const original = lexer[step];
     lexer[step] = function* (): Generator<string> {
@@ -108,6 +121,7 @@ function ignoreIndentInQuotesAndBrackets(parser: YAML.Parser): void {
       return next;
     };
   }
+  return lexer;
 }
 
 function toValue(document: YAML.Document, refuse: (problem: string) => InputError): unknown {

@@ -87,6 +87,10 @@ describe('YAML', () => {
     expect(() => parseYaml(bomb('[]'), 'x')).toThrow('x:1: The aliases in this document expand too far');
   });
 
+  test('refuses nesting that would overflow the stack', () => {
+    expect(() => parseYaml(`a: 1\nb: ${'['.repeat(100_000)}`, 'x')).toThrow('x:2: The values are nested over 300 deep');
+  });
+
   test('writes text so that it stays text', () => {
     const names = ['on', 'no', '0400', '0o7', '1e3', '*', '', 'a: b', 'a\n---\nb', '12:30'];
     const text = formatYaml([{ names }, { first: names, second: names }]);

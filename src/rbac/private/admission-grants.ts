@@ -1,7 +1,8 @@
 import { allow, Grant, Target } from './grants';
 import type { Release, ReleaseObject } from './release';
-import { field, groupOf, isText } from './render';
+import { groupOf, isText } from './render';
 import { isDnsLabel } from './validation';
+import { valueAt } from '../../private/yaml';
 
 const ADMISSION_GROUP = 'admissionregistration.k8s.io';
 
@@ -22,29 +23,29 @@ function policyGrants(policy: ReleaseObject, release: Release): Grant[] {
 }
 
 function policyBindingGrants(binding: ReleaseObject, revision: readonly ReleaseObject[], release: Release): Grant[] {
-  const policy = revision.find(({ kind, name }) => `${kind}Binding` === binding.kind && name === field(binding.body, 'spec', 'policyName'));
+  const policy = revision.find(({ kind, name }) => `${kind}Binding` === binding.kind && name === valueAt(binding.body, 'spec', 'policyName'));
   const parameters = policy && parametersOf(policy, release);
-  const reference = field(binding.body, 'spec', 'paramRef');
+  const reference = valueAt(binding.body, 'spec', 'paramRef');
   if (!parameters || reference === undefined) {
     return [];
   }
-  const [namespace, name] = [field(reference, 'namespace'), field(reference, 'name')];
+  const [namespace, name] = [valueAt(reference, 'namespace'), valueAt(reference, 'name')];
   const target = { ...parameters, namespace: isDnsLabel(namespace) ? namespace : undefined };
   return isText(name) ? allow({ ...target, name }, 'get') : allow(target, 'list');
 }
 
 function parametersOf(policy: ReleaseObject, { kinds }: Release): Target | undefined {
-  const [apiVersion, kind] = ['apiVersion', 'kind'].map((key) => field(policy.body, 'spec', 'paramKind', key));
+  const [apiVersion, kind] = ['apiVersion', 'kind'].map((key) => valueAt(policy.body, 'spec', 'paramKind', key));
   return isText(apiVersion) && isText(kind) ? kinds.require(policy, groupOf(apiVersion), kind) : undefined;
 }
 
 /** OpenShift guards a route's own host name and certificates with a subresource. Its checks name no route. */
 function routeGrants({ body, target }: ReleaseObject): Grant[] {
   const guarded = [
-    field(body, 'spec', 'host'),
-    field(body, 'spec', 'subdomain'),
-    field(body, 'spec', 'tls', 'externalCertificate', 'name'),
-    ...['certificate', 'key', 'caCertificate', 'destinationCACertificate'].map((key) => field(body, 'spec', 'tls', key)),
+    valueAt(body, 'spec', 'host'),
+    valueAt(body, 'spec', 'subdomain'),
+    valueAt(body, 'spec', 'tls', 'externalCertificate', 'name'),
+    ...['certificate', 'key', 'caCertificate', 'destinationCACertificate'].map((key) => valueAt(body, 'spec', 'tls', key)),
   ];
   return guarded.some(isText) ? allow({ namespace: target.namespace, group: target.group, resource: 'routes/custom-host' }, 'create', 'update') : [];
 }

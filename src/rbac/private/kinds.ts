@@ -1,6 +1,7 @@
+import { valueAt } from '../../private/yaml';
 import type { CustomKind } from '../helm-installer-props';
 import { builtInKinds } from './built-in-kinds';
-import { ChartObject, field, isText, objectError } from './render';
+import { ChartObject, isText, objectError } from './render';
 import { isDnsLabel, isDnsSubdomain } from './validation';
 
 /** Maps kinds to the resources that RBAC names, without asking a cluster. */
@@ -36,11 +37,11 @@ export function isCrd({ group, kind }: ChartObject): boolean {
 }
 
 function definedKind(crd: ChartObject): CustomKind {
-  const group = field(crd.body, 'spec', 'group');
-  const kind = field(crd.body, 'spec', 'names', 'kind');
-  const resource = field(crd.body, 'spec', 'names', 'plural');
+  const group = valueAt(crd.body, 'spec', 'group');
+  const kind = valueAt(crd.body, 'spec', 'names', 'kind');
+  const resource = valueAt(crd.body, 'spec', 'names', 'plural');
   if (!isDnsSubdomain(group) || !isText(kind) || !isDnsLabel(resource)) {
     throw objectError(crd, 'needs a valid spec.group, spec.names.kind and spec.names.plural.');
   }
-  return { group, kind, resource, clusterScoped: field(crd.body, 'spec', 'scope') === 'Cluster' };
+  return { group, kind, resource, clusterScoped: valueAt(crd.body, 'spec', 'scope') === 'Cluster' };
 }

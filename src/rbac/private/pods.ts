@@ -1,5 +1,5 @@
-import { ChartObject, field, listField } from './render';
-import { isMapping } from '../../private/yaml';
+import { ChartObject, listAt } from './render';
+import { isMapping, valueAt } from '../../private/yaml';
 
 /** Volume types that the restricted SCCs and the restricted Pod Security level both allow. */
 export const HARMLESS_VOLUMES = ['configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret'];
@@ -25,13 +25,13 @@ export class Setting {
   }
 
   public at(...keys: string[]): Setting {
-    return new Setting(field(this.value, ...keys), [this.path, ...keys].filter((part) => part !== '').join('.'));
+    return new Setting(valueAt(this.value, ...keys), [this.path, ...keys].filter((part) => part !== '').join('.'));
   }
 
   /** The items of the list at these keys. */
   public items(...keys: string[]): Setting[] {
     const { path } = this.at(...keys);
-    return listField(this.value, ...keys).map((item, index) => new Setting(item ?? undefined, `${path}[${index}]`));
+    return listAt(this.value, ...keys).map((item, index) => new Setting(item ?? undefined, `${path}[${index}]`));
   }
 
   /** The entries of this mapping whose keys pass the test. */

@@ -1,7 +1,7 @@
 import { isDnsLabel } from './validation';
 import { InputError } from '../../private/input-error';
 import { normalizeText } from '../../private/text';
-import { isMapping, parseYaml } from '../../private/yaml';
+import { isMapping, parseYaml, valueAt } from '../../private/yaml';
 
 /** How Helm treats an object with a `helm.sh/hook` annotation. */
 export interface Hook {
@@ -44,10 +44,10 @@ export function parseRender(text: string, source: string): ChartObject[] {
   for (const { value, line, preamble } of parseYaml(normalizeText(text).replace(HELM_MESSAGE, ''), source)) {
     const template = templatePath(preamble);
     // Helm marks only the first document of a file in crds/.
-    inCrdsFolder = template === undefined ? inCrdsFolder && field(value, 'kind') === 'CustomResourceDefinition' : isInCrdsFolder(template);
+    inCrdsFolder = template === undefined ? inCrdsFolder && valueAt(value, 'kind') === 'CustomResourceDefinition' : isInCrdsFolder(template);
 
     // Helm reads its annotations from the document, so those of a list's items do not count.
-    const annotation = (name: string): string => String(field(value, 'metadata', 'annotations', `helm.sh/${name}`) ?? '').trim().toLowerCase();
+    const annotation = (name: string): string => String(valueAt(value, 'metadata', 'annotations', `helm.sh/${name}`) ?? '').trim().toLowerCase();
     const hook = annotation('hook') === '' || inCrdsFolder ? undefined : {
       events: annotation('hook').split(',').map((event) => event.trim()),
       weight: Number(annotation('hook-weight')) || 0,
@@ -81,7 +81,7 @@ export function isOnlyTest({ hook }: ChartObject): boolean {
 
 /** Names an object in messages. */
 export function label(object: ChartObject): string {
-  return `${object.kind}/${object.name ?? field(object.body, 'metadata', 'generateName')}`;
+  return `${object.kind}/${object.name ?? valueAt(object.body, 'metadata', 'generateName')}`;
 }
 
 /** An error about one object, with its file and line. `problem` continues a sentence that the object's name starts. */
@@ -89,14 +89,9 @@ export function objectError(object: ChartObject, problem: string): InputError {
   return new InputError(object.source, `${label(object)} ${problem}`, object.line);
 }
 
-/** The value at a path of keys. It is undefined where the path breaks off or ends in null. */
-export function field(value: unknown, ...path: string[]): unknown {
-  return path.reduce((parent, key) => isMapping(parent) ? parent[key] ?? undefined : undefined, value);
-}
-
 /** The list at a path of keys, or an empty one. */
-export function listField(value: unknown, ...path: string[]): unknown[] {
-  const list = field(value, ...path);
+export function listAt(value: unknown, ...path: string[]): unknown[] {
+  const list = valueAt(value, ...path);
   return Array.isArray(list) ? list : [];
 }
 
@@ -107,18 +102,18 @@ export function groupOf(apiVersion: string): string {
 
 function flatten(value: unknown): unknown[] {
   const isList = isMapping(value) && String(value.kind).endsWith('List') && ('items' in value || value.kind === 'List');
-  return isList ? listField(value, 'items').filter((item) => item !== null).flatMap(flatten) : [value];
+  return isList ? listAt(value, 'items').filter((item) => item !== null).flatMap(flatten) : [value];
 }
 
 function identify(body: unknown, error: (problem: string) => Error): Pick<ChartObject, 'group' | 'kind' | 'name' | 'namespace' | 'body'> {
   if (!isMapping(body) || !isText(body.apiVersion) || !isText(body.kind)) {
     throw error('This document has no apiVersion or no kind. Pass the output of `helm template --include-crds`.');
   }
-  const name = field(body, 'metadata', 'name');
-  if (!isText(name ?? field(body, 'metadata', 'generateName'))) {
+  const name = valueAt(body, 'metadata', 'name');
+  if (!isText(name ?? valueAt(body, 'metadata', 'generateName'))) {
     throw error(`This ${body.kind} has no metadata.name, or one that is not text. Check the chart's values.`);
   }
-  const written = field(body, 'metadata', 'namespace');
+  const written = valueAt(body, 'metadata', 'namespace');
   const namespace = written === '' ? undefined : written;
   if (namespace !== undefined && !isDnsLabel(namespace)) {
     throw error(`The metadata.namespace of this ${body.kind} is not a namespace's name. Check the chart's values.`);

@@ -1,8 +1,8 @@
 import { allow, allowUnnamed, Grant } from './grants';
 import { RBAC_GROUP } from './manifests';
 import type { Release, ReleaseObject } from './release';
-import { field, isText, objectError } from './render';
-import { isMapping } from '../../private/yaml';
+import { isText, objectError } from './render';
+import { isMapping, valueAt } from '../../private/yaml';
 
 /** Hundreds of times what a large operator's rule has. */
 const MAX_GRANTS_PER_RULE = 100_000;
@@ -23,17 +23,17 @@ export function roleGrants(release: Release): Grant[] {
 }
 
 function heldRules(role: ReleaseObject): Grant[] {
-  if (field(role.body, 'aggregationRule') !== undefined) {
+  if (valueAt(role.body, 'aggregationRule') !== undefined) {
     throw objectError(role, 'has an aggregationRule, which Kubernetes lets only a cluster-admin or a holder of the escalate verb write. '
       + 'Turn the role off in the chart\'s values, or set escalate (for the command, --escalate), which amounts to cluster-admin.');
   }
-  const rules = field(role.body, 'rules') ?? [];
+  const rules = valueAt(role.body, 'rules') ?? [];
   if (!Array.isArray(rules) || !rules.every(isMapping)) {
     throw objectError(role, 'has rules that are not a list of mappings.');
   }
   return rules.flatMap((rule, index) => {
     const [verbs, groups, resources, names, urls] = ['verbs', 'apiGroups', 'resources', 'resourceNames', 'nonResourceURLs'].map((key) => {
-      const values = field(rule, key) ?? [];
+      const values = valueAt(rule, key) ?? [];
       if (!Array.isArray(values) || !values.every((value) => value === null || typeof value === 'string')) {
         throw objectError(role, `has a rules[${index}].${key} that is not a list of strings.`);
       }
@@ -57,8 +57,8 @@ function heldRules(role: ReleaseObject): Grant[] {
 
 /** `bind` is not needed for a role whose rules the installer holds, provided that the role is there for the API server to read. */
 function bindGrants(binding: ReleaseObject, roles: readonly ReleaseObject[], escalate: boolean): Grant[] {
-  const kind = field(binding.body, 'roleRef', 'kind');
-  const name = field(binding.body, 'roleRef', 'name');
+  const kind = valueAt(binding.body, 'roleRef', 'kind');
+  const name = valueAt(binding.body, 'roleRef', 'name');
   const { namespace } = binding.target;
   if (!isText(name) || !(kind === 'ClusterRole' || (kind === 'Role' && namespace !== undefined))) {
     throw objectError(binding, 'needs a roleRef with the kind and the name of a role that it can bind.');
