@@ -4,7 +4,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { Construct } from 'constructs';
-import { ClusterApiBootstrap, ClusterApiManagementRole, Identity, TfsecChecks } from 'cdk-k8s-least-privilege';
+import { ClusterApiBootstrap, ClusterApiManagementRole, Identity, LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
 
 class ClusterApiIamStack extends Stack {
   constructor(scope: Construct, id: string, props: StackProps) {
@@ -31,7 +31,7 @@ class ClusterApiIamStack extends Stack {
         clusterName: 'prod',
         identity: management.workloadIdentity,
         vpc: ec2.Vpc.fromVpcAttributes(this, 'Vpc', { vpcId: 'vpc-0123456789abcdef0', availabilityZones: ['us-west-2a', 'us-west-2b'] }),
-        subnets: ['subnet-0123456789abcdef0', 'subnet-0123456789abcdef1'].map((subnetId) => ec2.Subnet.fromSubnetId(this, subnetId, subnetId)),
+        subnets: ['subnet-0123456789abcdef0', 'subnet-0123456789abcdef1'].map((subnetId) => ec2.CfnSubnet.fromSubnetId(this, subnetId, subnetId)),
         nodeOptions: { sessionManager: true },
       }),
     };
@@ -48,6 +48,6 @@ class ClusterApiIamStack extends Stack {
 }
 
 const app = new App();
-Validations.of(app).addPlugins(new TfsecChecks(app), new AwsSolutionsChecks(app));
+Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
 
 new ClusterApiIamStack(app, 'ClusterApiIam', { env: { account: '111122223333', region: 'us-west-2' } });
