@@ -64,15 +64,16 @@ describe('with two clusters added later', () => {
   });
 });
 
-test('a cluster in another stack, listed by its literal ARN, makes no cycle', async () => {
+test.each([ACCOUNT, '444455556666'])('a cluster in another stack of account %s, listed by its literal ARN, makes no cycle', async (account) => {
   const { stack, management } = newManagement();
-  const other = new Stack(Stage.of(stack), 'Other', { env: { account: ACCOUNT, region: REGION } });
+  const other = new Stack(Stage.of(stack), 'Other', { env: { account, region: REGION } });
   const controller = newController(other, management, 'alpha');
-  management.addWorkloadCluster({ identityName: 'alpha', namespace: 'alpha', role: iam.Role.fromRoleArn(stack, 'Alpha', roleArn('alpha-controller')) });
+  const arn = `arn:aws:iam::${account}:role/alpha-controller`;
+  management.addWorkloadCluster({ identityName: 'alpha', namespace: 'alpha', role: iam.Role.fromRoleArn(stack, 'Alpha', arn) });
 
   const trust = new Deployment(other).resourceOf(controller.role).properties.AssumeRolePolicyDocument;
   expect(await trusts(trust, roleArn('management'), 'sts:AssumeRole', {})).toBe(true);
-  expect(statementsOf(deployedPolicies(management))[0].resources).toEqual([roleArn('alpha-controller')]);
+  expect(statementsOf(deployedPolicies(management))[0].resources).toEqual([arn]);
 });
 
 test('a name that YAML would read as a number or a boolean stays text', () => {
