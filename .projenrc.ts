@@ -76,7 +76,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
 project.addDevDeps('jsii-rosetta@6.0.17');
 // The lowest peers, apart from cdk-nag: most users have 3.1, and the package suite covers 3.0.
 project.addDevDeps(`aws-cdk-lib@${LOWEST_CDK}`, `constructs@${LOWEST_CONSTRUCTS}`, 'cdk-nag@3.1.0');
-project.package.file.addOverride('jsii.diagnostics', { 'metadata/missing-dev-dependency': 'suggestion' });
+project.compileTask.reset('jsii --silence-warnings reserved-word missing-dev-dependency');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 
 // Hides internal modules, and lets the examples import the package by its name.
@@ -107,5 +107,6 @@ configureRelease(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 addSuite(project, 'packages', 'Install the built packages into fresh apps, and put the examples before outside judges');
+addSuite(project, 'languages', 'Run an app on the Go package, and generate the Java and .NET sources');
 
 project.synth();

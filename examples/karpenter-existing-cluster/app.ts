@@ -5,7 +5,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { Construct } from 'constructs';
-import { KarpenterIrsaRole, TfsecChecks } from 'cdk-k8s-least-privilege';
+import { KarpenterIrsaRole, LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
 
 class KarpenterIamStack extends Stack {
   constructor(scope: Construct, id: string, props: StackProps) {
@@ -33,6 +33,6 @@ class KarpenterIamStack extends Stack {
 }
 
 const app = new App();
-Validations.of(app).addPlugins(new TfsecChecks(app), new AwsSolutionsChecks(app));
+Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
 
 new KarpenterIamStack(app, 'KarpenterIam', { env: { account: '111122223333', region: 'us-west-2' } });

@@ -7,7 +7,7 @@ import * as kms from 'aws-cdk-lib/aws-kms';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { Construct } from 'constructs';
 import {
-  ControllerManagerRole, Identity, ImageRegistryUser, MachineApiRole, TfsecChecks, WorkerInstanceRole,
+  ControllerManagerRole, Identity, ImageRegistryUser, LeastPrivilegeChecks, MachineApiRole, TfsecChecks, WorkerInstanceRole,
 } from 'cdk-k8s-least-privilege';
 
 // From manifests/cluster-infrastructure-02-config.yml, after `openshift-install create manifests`.
@@ -64,6 +64,6 @@ class OpenShiftIamStack extends Stack {
 }
 
 const app = new App();
-Validations.of(app).addPlugins(new TfsecChecks(app), new AwsSolutionsChecks(app));
+Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
 
 new OpenShiftIamStack(app, 'OpenShiftUpi', { env: { account: '111122223333', region: 'us-west-2' } });

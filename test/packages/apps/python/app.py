@@ -1,0 +1,33 @@
+from aws_cdk import App, Stack, Validations
+from aws_cdk import aws_iam as iam
+from cdk_k8s_least_privilege import (
+    AccessKeyOptions,
+    ControllerManagerRole,
+    Identity,
+    ImageRegistryUser,
+    KarpenterIrsaRole,
+    LeastPrivilegeChecks,
+    MachineApiRole,
+    TfsecChecks,
+    WorkerInstanceRole,
+)
+from cdk_nag import AwsSolutionsChecks
+
+app = App(analytics_reporting=False)
+Validations.of(app).add_plugins(TfsecChecks(app), LeastPrivilegeChecks(app), AwsSolutionsChecks(app))
+stack = Stack(app, "Iam")
+
+provider = iam.OidcProviderNative(stack, "Provider", url="https://oidc.example.com")
+worker = WorkerInstanceRole(stack, "Worker")
+control_plane = ControllerManagerRole(stack, "ControlPlane", cluster_name="prod-x7k2p")
+ImageRegistryUser(stack, "Registry", infrastructure_id="prod-x7k2p", access_key=AccessKeyOptions(serial=1))
+MachineApiRole(
+    stack,
+    "MachineApi",
+    infrastructure_id="prod-x7k2p",
+    identity=Identity.irsa(provider),
+    node_roles=[worker.role, control_plane.role],
+)
+KarpenterIrsaRole(stack, "Karpenter", cluster_name="prod", version="1.14.1", oidc_provider=provider, node_roles=[worker.role])
+
+app.synth()

@@ -1,0 +1,24 @@
+// The five main constructs. The apps in the other languages must give the same template.
+import { App, Stack, Validations } from 'aws-cdk-lib';
+import * as iam from 'aws-cdk-lib/aws-iam';
+import {
+  ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, LeastPrivilegeChecks, MachineApiRole, TfsecChecks, WorkerInstanceRole,
+} from 'cdk-k8s-least-privilege';
+import { AwsSolutionsChecks } from 'cdk-nag';
+
+const app = new App({ analyticsReporting: false });
+Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
+const stack = new Stack(app, 'Iam');
+
+const provider = new iam.OidcProviderNative(stack, 'Provider', { url: 'https://oidc.example.com' });
+const worker = new WorkerInstanceRole(stack, 'Worker');
+const controlPlane = new ControllerManagerRole(stack, 'ControlPlane', { clusterName: 'prod-x7k2p' });
+new ImageRegistryUser(stack, 'Registry', { infrastructureId: 'prod-x7k2p', accessKey: { serial: 1 } });
+new MachineApiRole(stack, 'MachineApi', {
+  infrastructureId: 'prod-x7k2p',
+  identity: Identity.irsa(provider),
+  nodeRoles: [worker.role, controlPlane.role],
+});
+new KarpenterIrsaRole(stack, 'Karpenter', { clusterName: 'prod', version: '1.14.1', oidcProvider: provider, nodeRoles: [worker.role] });
+
+app.synth();
