@@ -9,6 +9,8 @@ import { PermissionSet } from '../permissions/permission-set';
 /** The service accounts that a component's pods usually run as. */
 export interface Workload {
   readonly namespace: string;
+  /** During an upgrade, the old release's usual namespace. IRSA trusts it too, unless the user names a namespace. */
+  readonly formerNamespace?: string;
   readonly serviceAccountNames: readonly string[];
   /** @default sts.amazonaws.com */
   readonly audiences?: readonly string[];

@@ -7,8 +7,10 @@ import { Inputs } from '../permissions/inputs';
 
 const PROVIDER_SEPARATOR = ':oidc-provider/';
 
+type ResolvedWorkload = Workload & Required<Pick<Workload, 'audiences'>>;
+
 /** A component's usual service accounts, with the user's overrides. */
-export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, options: IrsaOptions): Required<Workload> {
+export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, options: IrsaOptions): ResolvedWorkload {
   const namespace = options.namespace ?? usual?.namespace;
   const names = inputs.notEmpty('serviceAccountNames', options.serviceAccountNames, 'Name at least one, or leave it out.') ?? usual?.serviceAccountNames;
   if (namespace === undefined || names === undefined) {
@@ -16,16 +18,18 @@ export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, opt
   }
   return {
     namespace: inputs.text('namespace', namespace, FORMATS.namespace),
+    formerNamespace: options.namespace === undefined ? usual?.formerNamespace : undefined,
     serviceAccountNames: inputs.texts('serviceAccountNames', names, FORMATS.serviceAccountName),
     audiences: options.audience === undefined ? usual?.audiences ?? ['sts.amazonaws.com'] : [inputs.text('audience', options.audience, FORMATS.audience)],
   };
 }
 
 /** Admits only tokens that the provider issued to these service accounts, for this audience. */
-export function webIdentityConditions(providerArn: string, workload: Required<Workload>): Conditions {
+export function webIdentityConditions(providerArn: string, workload: ResolvedWorkload): Conditions {
   const issuer = issuerOf(providerArn);
+  const namespaces = workload.formerNamespace === undefined ? [workload.namespace] : [workload.namespace, workload.formerNamespace];
   return allOf(
-    equals(`${issuer}:sub`, workload.serviceAccountNames.map((name) => `system:serviceaccount:${workload.namespace}:${name}`)),
+    equals(`${issuer}:sub`, namespaces.flatMap((namespace) => workload.serviceAccountNames.map((name) => `system:serviceaccount:${namespace}:${name}`))),
     equals(`${issuer}:aud`, workload.audiences),
   );
 }

@@ -22,12 +22,12 @@ export function nodeFeatures(context: Context, options: NodeOptions, node: NodeK
   }
   return [
     ...pullImages(context, options),
-    ...whenOn('sessionManager', inputs.flag('sessionManager', options.sessionManager), sessionManager(env)),
+    ...sessionManager(context, options),
     ...whenOn('clusterApiBootstrap', bootstrap, [fetchBootstrapSecret(env, node)]),
   ];
 }
 
-function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[] {
+export function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[] {
   const listed = inputs.notEmpty('ecrRepositories', options.ecrRepositories, 'List at least one repository, or leave it out.');
   const repositoryArns = inputs.list('ecrRepositories', listed, (prop, repository) =>
     inputs.text(prop, repository?.repositoryRef?.repositoryArn, FORMATS.repositoryArn));
@@ -51,8 +51,8 @@ function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[]
   ]);
 }
 
-function sessionManager(env: Environment): Statement[] {
-  return [
+export function sessionManager({ env, inputs }: Context, options: NodeOptions): Statement[] {
+  return whenOn('sessionManager', inputs.flag('sessionManager', options.sessionManager), [
     residual({
       actions: ['ssm:UpdateInstanceInformation'],
       resources: env.everyEc2('instance'),
@@ -64,7 +64,7 @@ function sessionManager(env: Environment): Statement[] {
       ['ssmmessages:CreateControlChannel', 'ssmmessages:CreateDataChannel', 'ssmmessages:OpenControlChannel', 'ssmmessages:OpenDataChannel'],
       'The SSM agent waits for sessions, and carries them.',
     ),
-  ];
+  ]);
 }
 
 function fetchBootstrapSecret(env: Environment, { clusterName = '*', role }: NodeKind): Statement {
