@@ -7,5 +7,6 @@ export function serviceAccountAnnotations({ role, webIdentity }: BoundIdentity):
 
 /** A chart's `serviceAccount` block, for the account that the role trusts. Empty when the role trusts no pods. */
 export function serviceAccountValues(identity: BoundIdentity): Record<string, unknown> {
-  return identity.workload ? { serviceAccount: { name: identity.workload.serviceAccountNames[0], annotations: serviceAccountAnnotations(identity) } } : {};
+  const name = identity.workload?.serviceAccountNames[0];
+  return name ? { serviceAccount: { name, annotations: serviceAccountAnnotations(identity) } } : {};
 }

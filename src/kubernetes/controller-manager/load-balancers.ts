@@ -1,8 +1,9 @@
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { Environment } from '../../permissions/environment';
-import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
+import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 import { OWNED } from '../../permissions/tags';
+import { createSecurityGroups, openClusterSecurityGroups } from '../security-groups';
 
 /** An installer's API load balancer has the cluster tag too, but not this one. */
 const SERVICE_TAG = 'kubernetes.io/service-name';
@@ -28,30 +29,12 @@ export function serviceLoadBalancers(env: Environment, tag: string, vpcId: strin
 }
 
 function securityGroups(env: Environment, tag: string, vpcId: string | undefined): Statement[] {
-  const resources = env.everyEc2('security-group');
-  const inVpc = {
-    actions: ['ec2:CreateSecurityGroup', 'ec2:GetSecurityGroupsForVpc'],
-    resources: [env.sharedEc2(`vpc/${vpcId ?? '*'}`)],
-    reason: 'A new security group is also authorized on its VPC, and ELB lists that VPC\'s groups as the caller.',
-    prop: 'vpc',
-  };
   return [
-    ...createTagged({
-      actions: ['ec2:CreateSecurityGroup'],
-      resources,
-      tags: requestTag(tag, OWNED),
-      reason: 'A load balancer gets a security group of its own.',
-    }),
-    vpcId ? bounded(inVpc) : residual({ ...inVpc, risk: 'It can create and list security groups in any VPC of the region. vpc narrows that.' }),
-    bounded({
-      actions: ['ec2:AuthorizeSecurityGroupIngress', 'ec2:RevokeSecurityGroupIngress'],
-      resources,
-      conditions: resourceTag(tag),
-      reason: 'The controller opens a Service\'s ports on its own groups and on the nodes\' group, whose tag may have any value.',
-    }),
+    ...createSecurityGroups(env, requestTag(tag, OWNED), vpcId),
+    openClusterSecurityGroups(env, tag),
     bounded({
       actions: ['ec2:DeleteSecurityGroup'],
-      resources,
+      resources: env.everyEc2('security-group'),
       conditions: resourceTag(tag, OWNED),
       reason: 'A load balancer\'s security group goes when its Service goes.',
     }),

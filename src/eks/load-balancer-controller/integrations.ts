@@ -1,0 +1,99 @@
+import { LoadBalancerControllerOptions } from './options';
+import { EDIT_INGRESS } from '../../kubernetes/security-groups';
+import { Conditions } from '../../permissions/conditions';
+import { Context } from '../../permissions/context';
+import { Environment } from '../../permissions/environment';
+import { Format, FORMATS } from '../../permissions/formats';
+import { bounded, regionalReads, residual, unscopable } from '../../permissions/recipes';
+import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+
+const WEB_ACL_ARN: Format = {
+  description: 'the ARN of one regional WAFv2 web ACL, with no wildcard',
+  pattern: /^arn:[a-z-]+:wafv2:[a-z0-9-]+:\d+:regional\/webacl\/[\w-]+\/[\w-]+$/,
+  longest: 231,
+};
+
+const USER_POOL_ARN: Format = {
+  description: 'the ARN of one user pool, with no wildcard',
+  pattern: /^arn:[a-z-]+:cognito-idp:[a-z0-9-]+:\d+:userpool\/[\w-]+$/,
+  longest: 120,
+};
+
+/** Target groups and security groups that the controller does not own. */
+export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerOptions): Statement[] {
+  const targetGroupArns = inputs.list('targetGroups', options.targetGroups, (prop, group) =>
+    inputs.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
+  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
+    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  return [
+    ...whenGiven('targetGroups', targetGroupArns, (resources) => [{
+      actions: ['elasticloadbalancing:DeregisterTargets', 'elasticloadbalancing:RegisterTargets'],
+      resources,
+      reason: 'A TargetGroupBinding keeps these target groups in step with a Service.',
+    }]),
+    ...whenGiven('securityGroups', securityGroupIds, (ids) => [{
+      actions: EDIT_INGRESS,
+      resources: ids.map((id) => env.ec2(`security-group/${id}`)),
+      reason: 'The controller opens the only security group of a node or a pod, whatever its tags.',
+    }]),
+  ];
+}
+
+/** WAF, Shield and Cognito, which annotations ask for. */
+export function protections({ env, inputs }: Context, options: LoadBalancerControllerOptions, ours: Conditions): Statement[] {
+  const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.text(prop, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
+  return [
+    ...whenGiven('webAclArns', inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN), (arns) => firewall(env, arns, ours)),
+    ...whenOn('shield', inputs.flag('shield', options.shield), shield(env)),
+    ...whenGiven('userPools', userPoolArns, (resources) => [{
+      actions: ['cognito-idp:DescribeUserPoolClient'],
+      resources,
+      reason: 'ELB reads the app client of a listener that authenticates, with the rights of the caller.',
+    }]),
+  ];
+}
+
+function firewall(env: Environment, webAclArns: readonly string[], ours: Conditions): Statement[] {
+  const balancers = env.elb('loadbalancer/app/*');
+  const risk = 'It can attach a listed web ACL to, or detach any from, every application load balancer of the region.';
+  const findings = ['LeastPrivilege-UnboundedWrite'];
+  return [
+    { actions: ['wafv2:AssociateWebACL', 'wafv2:GetWebACL'], resources: webAclArns, reason: 'An annotation puts one of these web ACLs on a load balancer.' },
+    regionalReads(env, ['wafv2:ListWebACLs'], 'An annotation may give a web ACL by its name.'),
+    residual({
+      actions: ['wafv2:AssociateWebACL'],
+      resources: [balancers],
+      reason: 'WAF also authorizes an association on its load balancer, whose tags it does not see.',
+      risk,
+      findings,
+    }),
+    residual({
+      actions: ['wafv2:DisassociateWebACL', 'wafv2:GetWebACLForResource'],
+      resources: ['*'],
+      conditions: env.inRegion(),
+      reason: 'These calls name no web ACL, and AWS\'s own sources disagree on the resource that they are authorized on.',
+      risk,
+      findings,
+    }),
+    { ...unscopable(['elasticloadbalancing:SetWebAcl'], 'WAF changes the load balancer with the rights of the caller.'), conditions: env.inRegion(), risk },
+    bounded({
+      actions: ['CreateWebACLAssociation', 'DeleteWebACLAssociation', 'GetLoadBalancerWebACL'].map((name) => `elasticloadbalancing:${name}`),
+      resources: [balancers],
+      conditions: ours,
+      reason: 'These are the successors of SetWebAcl, which WAF also checks against the caller.',
+    }),
+  ];
+}
+
+function shield(env: Environment): Statement[] {
+  return [
+    unscopable(['shield:CreateProtection'], 'An annotation asks for Shield Advanced on a load balancer.'),
+    residual({
+      actions: ['shield:DeleteProtection', 'shield:DescribeProtection'],
+      resources: [env.arn('shield', 'protection/*', { region: '' })],
+      reason: 'The controller finds a load balancer\'s protection, which it does not tag, and removes it when the annotation says so.',
+      risk: 'It can remove any Shield Advanced protection of the account.',
+      findings: ['LeastPrivilege-UnboundedWrite'],
+    }),
+  ];
+}

@@ -1,0 +1,39 @@
+import { Stack } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { LoadBalancerControllerOptions } from './options';
+import { loadBalancerControllerPermissions } from './permissions';
+import { ComponentRole } from '../../identity/component-role';
+import { Identity } from '../../identity/identity';
+import { RoleOptions } from '../../identity/options';
+import { serviceAccountValues } from '../service-account-values';
+
+/** Properties of `LoadBalancerControllerRole`. */
+export interface LoadBalancerControllerRoleProps extends LoadBalancerControllerOptions, RoleOptions {
+  /** Who may use the role. Its usual service account is `aws-load-balancer-controller` in `kube-system`. */
+  readonly identity: Identity;
+}
+
+/** The role of the AWS Load Balancer Controller, v2.8.2 or later. It changes only what it made for one cluster. */
+export class LoadBalancerControllerRole extends ComponentRole {
+  /** Values for the `aws-load-balancer-controller` chart. The role's scope depends on `clusterName` and `ListenerRulesTagging`. */
+  public readonly helmValues: Record<string, any>;
+
+  constructor(scope: Construct, id: string, props: LoadBalancerControllerRoleProps) {
+    super(scope, id, {
+      construct: 'LoadBalancerControllerRole',
+      identity: props.identity,
+      options: props,
+      component: (context) => ({
+        permissions: loadBalancerControllerPermissions(context, props),
+        workload: { namespace: 'kube-system', serviceAccountNames: ['aws-load-balancer-controller'] },
+      }),
+    });
+    this.helmValues = {
+      clusterName: props.clusterName,
+      region: Stack.of(this).region,
+      ...props.vpc && { vpcId: props.vpc.vpcRef.vpcId },
+      ...serviceAccountValues(this._identity),
+      controllerConfig: { featureGates: { ListenerRulesTagging: true } },
+    };
+  }
+}
