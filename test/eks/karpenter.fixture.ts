@@ -2,12 +2,15 @@ import { Stack } from 'aws-cdk-lib';
 import * as eks from 'aws-cdk-lib/aws-eks';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
+import * as ssm from 'aws-cdk-lib/aws-ssm';
 import { Identity, KarpenterIrsaRole, KarpenterRole } from '../../src';
 import { Fixture } from '../support/fixture';
 import { ACCOUNT, key, once, provider, REGION, role, vpc } from '../support/world';
 
-const shared: Omit<Fixture, 'construct' | 'props'> = {
-  cases: ['karpenter', 'karpenter-more'],
+const current: Fixture = {
+  construct: KarpenterIrsaRole,
+  cases: ['karpenter', 'karpenter-more', 'karpenter-v1.0'],
+  props: (stack, name) => ({ ...karpenterProps(stack, name), oidcProvider: provider(stack) }),
   features: {
     'kms': (stack) => ({ volumeKeys: [key(stack)] }),
     'zonal-shift': () => ({ zonalShift: true }),
@@ -15,6 +18,7 @@ const shared: Omit<Fixture, 'construct' | 'props'> = {
     'placement-groups': () => ({ placementGroupNames: ['alpha-pg'] }),
     'snapshots': () => ({ snapshotIds: ['snap-0aaaaaaaaaaaaaaa1'] }),
     'ami-owners': () => ({ amiOwners: ['amazon', ACCOUNT, '444455556666'] }),
+    'ami-parameters': (stack) => ({ amiParameters: [amiParameter(stack)] }),
   },
   alternatives: {
     'before-v1-7': () => ({ version: '1.6.3' }),
@@ -40,14 +44,38 @@ export function karpenterProps(stack: Stack, clusterName: string) {
   };
 }
 
+export function cluster(stack: Stack, clusterName: string) {
+  return once(stack, 'Cluster', (id) => eks.Cluster.fromClusterAttributes(stack, id, { clusterName }));
+}
+
+export function amiParameter(stack: Stack) {
+  return once(stack, 'AmiParameter', (id) => ssm.StringParameter.fromStringParameterAttributes(stack, id, {
+    parameterName: '/images/node',
+    forceDynamicReference: true,
+  }));
+}
+
 export const fixtures: Fixture[] = [
-  { ...shared, construct: KarpenterIrsaRole, props: (stack, name) => ({ ...karpenterProps(stack, name), oidcProvider: provider(stack) }) },
+  current,
   {
-    ...shared,
+    // Another test shows that it has its twin's policies, so it need not repeat every case.
     construct: KarpenterRole,
-    props: (stack, clusterName) => ({
-      ...karpenterProps(stack, clusterName),
-      identity: Identity.podIdentity(once(stack, 'Cluster', (id) => eks.Cluster.fromClusterAttributes(stack, id, { clusterName }))),
-    }),
+    cases: ['karpenter'],
+    props: (stack, name) => ({ ...karpenterProps(stack, name), identity: Identity.podIdentity(cluster(stack, name)) }),
+    features: current.features,
+    alternatives: { 'before-v1-7': () => ({ version: '1.6.3' }) },
+  },
+  {
+    title: 'KarpenterIrsaRole before v1',
+    construct: KarpenterIrsaRole,
+    cases: ['karpenter-v0.20', 'karpenter-v0.28', 'karpenter-v0.32'],
+    props: (stack, name) => ({ ...current.props(stack, name), version: '0.20.0' }),
+    features: {},
+    alternatives: {
+      'v0-28': () => ({ version: '0.28.0' }),
+      'v0-32': () => ({ version: '0.32.0' }),
+      'v0-37': () => ({ version: '0.37.8' }),
+      'upgrading-from-v0-20': () => ({ version: '1.14.1', upgradingFrom: '0.20.0', namespace: 'karpenter' }),
+    },
   },
 ];

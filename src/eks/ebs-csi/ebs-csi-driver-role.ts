@@ -1,3 +1,4 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
@@ -6,6 +7,7 @@ import { EbsCsiOptions } from '../../kubernetes/ebs-csi/options';
 import { ebsCsiPermissions } from '../../kubernetes/ebs-csi/permissions';
 import { FORMATS } from '../../permissions/formats';
 import { serviceAccountValues } from '../service-account-values';
+import { volumeKeyPolicyStatements } from '../volume-key-policy';
 
 /** Properties of `EbsCsiDriverRole`. */
 export interface EbsCsiDriverRoleProps extends EbsCsiOptions, RoleOptions {
@@ -32,5 +34,10 @@ export class EbsCsiDriverRole extends ComponentRole {
       }),
     });
     this.helmValues = { controller: { k8sTagClusterId: props.clusterName, ...serviceAccountValues(this._identity) } };
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this, this.role);
   }
 }

@@ -1,4 +1,4 @@
-import { EKS_CLUSTER_NAME_TAG, KarpenterCluster } from './cluster';
+import { KarpenterCluster, tagsEksName } from './cluster';
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, unscopable } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
@@ -8,9 +8,12 @@ import { clusterTag, OWNED } from '../../permissions/tags';
 const REGION_TAG = 'topology.kubernetes.io/region';
 const NODE_CLASS_TAG = 'karpenter.k8s.aws/ec2nodeclass';
 
-/** Karpenter's own instance profiles, or when the user brings profiles, only the reads that it makes regardless. */
+/** From v0.32, Karpenter's own instance profiles, or when the user brings profiles, only the reads that it makes regardless. */
 export function instanceProfiles(cluster: KarpenterCluster, usersOwn: boolean): Statement[] {
   const { env, name, releases } = cluster;
+  if (!releases.from('0.32')) {
+    return [];
+  }
   // Before v1.7 profiles are at the root path, and later releases still clean those up.
   const atRoot = env.iam(`instance-profile/${name}_*`);
   const underPath = env.iam(`instance-profile/karpenter/${env.region}/${name}/*`);
@@ -18,7 +21,7 @@ export function instanceProfiles(cluster: KarpenterCluster, usersOwn: boolean): 
 
   const newTags = allOf(
     requestTag(clusterTag(name), OWNED),
-    requestTag(EKS_CLUSTER_NAME_TAG, name),
+    tagsEksName(cluster),
     requestTag(REGION_TAG, env.region),
     requestTag(NODE_CLASS_TAG),
   );

@@ -1,13 +1,16 @@
-import type { IOIDCProviderRef } from 'aws-cdk-lib/aws-iam';
+import { Annotations } from 'aws-cdk-lib';
+import type { IOIDCProviderRef, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { KarpenterOptions } from './options';
 import { karpenterPermissions } from './permissions';
 import { Releases } from './releases';
 import { ComponentDefinition } from '../../identity/component';
 import { ComponentRole } from '../../identity/component-role';
-import { Identity } from '../../identity/identity';
+import { BoundIdentity, Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
 import { FORMATS } from '../../permissions/formats';
+import { Inputs } from '../../permissions/inputs';
+import { volumeKeyPolicyStatements } from '../volume-key-policy';
 
 /** Properties of `KarpenterIrsaRole`. */
 export interface KarpenterIrsaRoleProps extends KarpenterOptions, RoleOptions {
@@ -17,7 +20,7 @@ export interface KarpenterIrsaRoleProps extends KarpenterOptions, RoleOptions {
   /**
    * The namespace of Karpenter's service account.
    *
-   * @default 'kube-system'
+   * @default - `kube-system` from Karpenter 0.33, `karpenter` before it, and both while `upgradingFrom` spans that release
    */
   readonly namespace?: string;
 
@@ -31,7 +34,11 @@ export interface KarpenterIrsaRoleProps extends KarpenterOptions, RoleOptions {
 
 /** Properties of `KarpenterRole`. */
 export interface KarpenterRoleProps extends KarpenterOptions, RoleOptions {
-  /** Who may use the role, such as `Identity.podIdentity(cluster)`. Its usual service account is `karpenter` in `kube-system`. */
+  /**
+   * Who may use the role, such as `Identity.podIdentity(cluster)`.
+   *
+   * Its usual service account is `karpenter`, in `kube-system` from Karpenter 0.33 and in `karpenter` before it.
+   */
   readonly identity: Identity;
 }
 
@@ -44,6 +51,12 @@ export class KarpenterIrsaRole extends ComponentRole {
       options: props,
       component: karpenter(props, props.serviceAccountName),
     });
+    checkIdentity(this, this._identity, props);
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this, this.role);
   }
 }
 
@@ -51,15 +64,53 @@ export class KarpenterIrsaRole extends ComponentRole {
 export class KarpenterRole extends ComponentRole {
   constructor(scope: Construct, id: string, props: KarpenterRoleProps) {
     super(scope, id, { construct: 'KarpenterRole', identity: props.identity, options: props, component: karpenter(props) });
+    checkIdentity(this, this._identity, props);
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this, this.role);
+  }
+
+  /** @internal */
+  public get _boundIdentity(): BoundIdentity {
+    return this._identity;
   }
 }
 
 function karpenter(options: KarpenterOptions, serviceAccountName: string = 'karpenter'): ComponentDefinition {
-  return (context) => ({
-    permissions: karpenterPermissions(context, options, new Releases(context.inputs, options)),
-    workload: {
-      namespace: 'kube-system',
-      serviceAccountNames: [context.inputs.text('serviceAccountName', serviceAccountName, FORMATS.serviceAccountName)],
-    },
-  });
+  return (context) => {
+    const releases = new Releases(context.inputs, options);
+    return {
+      permissions: karpenterPermissions(context, options, releases),
+      workload: {
+        namespace: releases.from('0.33') ? 'kube-system' : 'karpenter',
+        formerNamespace: releases.from('0.33') && releases.before('0.33') ? 'karpenter' : undefined,
+        serviceAccountNames: [context.inputs.text('serviceAccountName', serviceAccountName, FORMATS.serviceAccountName)],
+      },
+    };
+  };
+}
+
+/** Reports the ways in which an old release could be left without credentials. */
+function checkIdentity(scope: Construct, { workload, webIdentity }: BoundIdentity, options: KarpenterOptions): void {
+  const inputs = new Inputs(scope);
+  const podIdentity = workload !== undefined && !webIdentity;
+  if (podIdentity && !new Releases(inputs, options).from('0.32.2')) {
+    Annotations.of(scope).addWarningV2(
+      'cdk-k8s-least-privilege:karpenterTooOldFor.podIdentity',
+      `Karpenter ${options.version} cannot use Pod Identity. Upgrade to 0.32.2 or later, or use Identity.irsa().`,
+    );
+  }
+  if (workload?.formerNamespace === undefined) {
+    return;
+  }
+  const move = 'Karpenter\'s usual namespace changed from karpenter to kube-system in 0.33';
+  if (podIdentity) {
+    inputs.fail('namespace', `is missing, and ${move}`, 'Give Identity.podIdentity() the namespace in which Karpenter runs.');
+  }
+  Annotations.of(scope).addWarningV2(
+    'cdk-k8s-least-privilege:karpenterNamespaceMoved',
+    `${move}, so the role trusts both. Without upgradingFrom it will trust kube-system alone: if Karpenter stays where it is, set namespace.`,
+  );
 }

@@ -1,34 +1,26 @@
-import { KarpenterCluster, madeByUs, tagsAsOurs } from './cluster';
+import { KarpenterCluster } from './cluster';
 import { condition, equals } from '../../permissions/conditions';
-import { bounded, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
+import { bounded, regionalReads, residual } from '../../permissions/recipes';
 import { Statement, whenGiven } from '../../permissions/statement';
 
 /** EC2 authorizes the RunInstances behind a fleet as the caller too. */
-const LAUNCH = ['ec2:CreateFleet', 'ec2:RunInstances'];
+export const LAUNCH = ['ec2:CreateFleet', 'ec2:RunInstances'];
 
-/** Creates launch templates and fleets, all tagged as this cluster's. */
-export function launchNodes(cluster: KarpenterCluster): Statement[] {
-  const { env, releases } = cluster;
-  const tags = tagsAsOurs(cluster);
-  const templates = env.everyEc2('launch-template');
-  const launched = env.everyEc2('fleet', 'instance', 'network-interface', 'spot-instances-request', 'volume');
+/** The parts of a launch that carry none of our tags. */
+export function launchUntagged({ env, releases }: KarpenterCluster): Statement[] {
   return [
-    bounded({ actions: ['ec2:CreateLaunchTemplate'], resources: templates, conditions: tags, reason: 'Karpenter writes a launch template for each kind of node.' }),
-    bounded({ actions: LAUNCH, resources: launched, conditions: tags, reason: 'Karpenter launches nodes through an instant fleet, and validates node classes with dry runs.' }),
-    tagOnCreate({ actions: ['ec2:CreateLaunchTemplate', ...LAUNCH], resources: [...templates, ...launched], tags }),
-    bounded({ actions: LAUNCH, resources: templates, conditions: madeByUs(cluster), reason: 'A launch uses one of Karpenter\'s own templates.' }),
-    ...releases.between('1.3', '1.7') ? [bounded({
-      actions: ['ec2:CreateFleet'],
-      resources: templates,
-      conditions: tags,
-      reason: 'Karpenter 1.3 to 1.6 dry-run a fleet with a template that does not exist, and so has no tags.',
-    })] : [],
     residual({
       actions: ['ec2:CreateFleet'],
       resources: [env.ownerlessEc2('image/*'), env.sharedEc2('security-group/*'), env.sharedEc2('subnet/*')],
       reason: 'A fleet names images and subnets, which in a dry run may not exist and so have no attributes to test.',
       risk: 'A fleet may name any image and subnet; amiOwners and vpc are enforced on the launch behind it.',
     }),
+    ...releases.before('0.33') ? [residual({
+      actions: LAUNCH,
+      resources: env.everyEc2('spot-instances-request'),
+      reason: 'Before v0.33, Karpenter leaves the request behind a Spot node untagged.',
+      risk: 'A Spot request cannot be traced to the cluster, although its instance can.',
+    })] : [],
   ];
 }
 

@@ -2,24 +2,17 @@ import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import type { IQueueRef } from 'aws-cdk-lib/aws-sqs';
+import type { IParameterRef } from 'aws-cdk-lib/aws-ssm';
 
-/** What Karpenter's controller may do. */
-export interface KarpenterOptions {
-  /** The name of the EKS cluster. It may be a deploy-time value, but only a literal keeps the policies visible to `cdk diff`. */
-  readonly clusterName: string;
-
-  /** The Karpenter release, such as `1.14.1`. The policy follows it, so deploy a new version here before you upgrade the chart. */
+/** What Karpenter's controller may do, be it in a role of its own or as part of `KarpenterIam`. */
+export interface KarpenterCommonOptions {
+  /** The Karpenter release, from `0.20.0` on. The policy follows it, so deploy a new version here before you upgrade the chart. */
   readonly version: string;
 
   /**
-   * The roles of the nodes that it launches, and the only roles that it can pass.
-   *
-   * Import a role that has a path by its literal ARN, because `Role.fromRoleName()` loses the path.
-   */
-  readonly nodeRoles: IRoleRef[];
-
-  /**
    * The release that runs now, during an upgrade. The role then serves every release from this one to `version`.
+   *
+   * Keep it until the last node that the old release launched is gone.
    *
    * @default - the role serves `version` alone
    */
@@ -37,7 +30,7 @@ export interface KarpenterOptions {
   /**
    * The queue named in the chart's `settings.interruptionQueue`.
    *
-   * @default - no access to SQS
+   * @default - a role has no access to SQS, and `KarpenterIam` creates a queue
    */
   readonly interruptionQueue?: IQueueRef;
 
@@ -58,9 +51,17 @@ export interface KarpenterOptions {
   readonly amiOwners?: string[];
 
   /**
+   * The SSM parameters that `amiSelectorTerms.ssmParameter` may name, from Karpenter 1.4.
+   *
+   * @default - only AWS's public parameters
+   */
+  readonly amiParameters?: IParameterRef[];
+
+  /**
    * The customer keys that encrypt nodes' volumes.
    *
-   * Include the account's default EBS key and the key of an encrypted image, if those are customer keys.
+   * Include the account's default EBS key and the key of an encrypted image, if those are customer keys. A key of another account
+   * also needs the role's `volumeKeyPolicyStatements` in its own policy.
    *
    * @default - no use of KMS, which suffices for the AWS managed key
    */
@@ -93,4 +94,17 @@ export interface KarpenterOptions {
    * @default false
    */
   readonly zonalShift?: boolean;
+}
+
+/** What Karpenter's controller may do. */
+export interface KarpenterOptions extends KarpenterCommonOptions {
+  /** The name of the EKS cluster. It may be a deploy-time value, but only a literal keeps the policies visible to `cdk diff`. */
+  readonly clusterName: string;
+
+  /**
+   * The roles of the nodes that it launches, and the only roles that it can pass.
+   *
+   * Import a role that has a path by its literal ARN, because `Role.fromRoleName()` loses the path.
+   */
+  readonly nodeRoles: IRoleRef[];
 }

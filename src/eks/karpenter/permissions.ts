@@ -1,10 +1,12 @@
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
-import { EKS_CLUSTER_NAME_TAG, KarpenterCluster, madeByUs } from './cluster';
+import { KarpenterCluster } from './cluster';
 import { instanceProfiles } from './instance-profiles';
-import { launchFromImages, launchFromSnapshots, launchInNetwork, launchIntoPlacementGroups, launchIntoReservations, launchNodes } from './launch';
+import { launchFromImages, launchFromSnapshots, launchInNetwork, launchIntoPlacementGroups, launchIntoReservations, launchUntagged } from './launch';
+import { launchForNodePools, manageNodePoolNodes } from './node-pools';
 import { KarpenterOptions } from './options';
+import { serveProvisioners } from './provisioners';
 import { Releases } from './releases';
-import { allOf, condition, equals, onlyTagKeys } from '../../permissions/conditions';
+import { equals } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
@@ -15,6 +17,12 @@ const AMI_OWNER: Format = {
   description: 'a 12-digit account ID, self, amazon or aws-marketplace',
   pattern: /^(\d{12}|self|amazon|aws-marketplace)$/,
   longest: 'aws-marketplace'.length,
+};
+
+const PARAMETER_ARN: Format = {
+  description: 'the ARN of one SSM parameter, with no wildcard',
+  pattern: /^arn:[a-z-]+:ssm:[a-z0-9-]+:\d*:parameter\/[\w./-]+$/,
+  longest: 1011,
 };
 
 /** The permissions of Karpenter's controller, for the given releases. */
@@ -33,13 +41,16 @@ export function karpenterPermissions(context: Context, options: KarpenterOptions
     policies: {
       DiscoveryPolicy: [
         ...discover(cluster),
+        ...readAmiParameters(context, options),
         ...receiveInterruptions(context, options),
         ...whenOn('zonalShift', inputs.flag('zonalShift', options.zonalShift), [readZonalShift(cluster)]),
       ],
       NodePolicy: [
-        ...launchNodes(cluster),
-        ...manageNodes(cluster),
+        ...releases.from('0.32') ? launchForNodePools(cluster) : [],
+        ...launchUntagged(cluster),
+        ...releases.from('0.32') ? manageNodePoolNodes(cluster) : [],
       ],
+      ProvisionerPolicy: releases.before('0.33') ? serveProvisioners(cluster) : [],
       LaunchInputPolicy: [
         passNodeRoles(env, inputs.nodeRoleArns(options.nodeRoles)),
         launchInNetwork(cluster, dryRunsInDefaultVpc(releases) ? undefined : vpcId),
@@ -76,8 +87,20 @@ function discover({ env, name, releases }: KarpenterCluster): Statement[] {
       resources: [env.arn('ssm', 'parameter/aws/service/*', { account: '' })],
       reason: 'An image alias resolves through AWS\'s public parameters.',
     }),
-    { actions: ['eks:DescribeCluster'], resources: [env.arn('eks', `cluster/${name}`)], reason: 'Karpenter reads the cluster\'s endpoint and service range.' },
+    ...releases.from('0.25') ? [{
+      actions: ['eks:DescribeCluster'],
+      resources: [env.arn('eks', `cluster/${name}`)],
+      reason: 'Karpenter reads the cluster\'s endpoint and service range.',
+    }] : [],
   ];
+}
+
+function readAmiParameters({ inputs }: Context, options: KarpenterOptions): Statement[] {
+  const arns = inputs.list('amiParameters', options.amiParameters, (prop, parameter) =>
+    inputs.text(prop, parameter?.parameterRef?.parameterArn, PARAMETER_ARN));
+  return whenGiven('amiParameters', arns, (resources) => [
+    { actions: ['ssm:GetParameter'], resources, reason: 'A node class may take its image from these parameters.' },
+  ]);
 }
 
 function receiveInterruptions({ env, inputs }: Context, { interruptionQueue: queue }: KarpenterOptions): Statement[] {
@@ -107,28 +130,6 @@ function readZonalShift({ env, name }: KarpenterCluster): Statement {
   });
 }
 
-function manageNodes(cluster: KarpenterCluster): Statement[] {
-  const { env, name } = cluster;
-  return [
-    bounded({
-      actions: ['ec2:CreateTags'],
-      resources: env.everyEc2('instance'),
-      conditions: allOf(
-        madeByUs(cluster),
-        onlyTagKeys([EKS_CLUSTER_NAME_TAG, 'karpenter.sh/nodeclaim', 'Name']),
-        condition('StringEqualsIfExists', `aws:RequestTag/${EKS_CLUSTER_NAME_TAG}`, name),
-      ),
-      reason: 'Once a node has registered, Karpenter tags its instance with the names of the node and its claim.',
-    }),
-    bounded({
-      actions: ['ec2:DeleteLaunchTemplate', 'ec2:TerminateInstances'],
-      resources: env.everyEc2('instance', 'launch-template'),
-      conditions: madeByUs(cluster),
-      reason: 'Karpenter terminates its own nodes, and deletes its own expired templates.',
-    }),
-  ];
-}
-
 /** Only when named: an upgrade across 1.3 takes a later patch. */
 function dryRunsInDefaultVpc(releases: Releases): boolean {
   return releases.names('1.3.0');
@@ -136,6 +137,7 @@ function dryRunsInDefaultVpc(releases: Releases): boolean {
 
 function versionWarnings(options: KarpenterOptions, releases: Releases): Warning[] {
   const features: [prop: string, used: boolean | undefined, since: string][] = [
+    ['amiParameters', !!options.amiParameters?.length, '1.4'],
     ['capacityReservationIds', !!options.capacityReservationIds?.length, '1.3'],
     ['placementGroupNames', !!options.placementGroupNames?.length, '1.11'],
     ['zonalShift', options.zonalShift, '1.12'],
@@ -145,6 +147,10 @@ function versionWarnings(options: KarpenterOptions, releases: Releases): Warning
       id: `karpenterTooOldFor.${prop}`,
       message: `${prop} is granted, but Karpenter ${options.version} cannot use it. Upgrade to ${since} or later, or remove the prop.`,
     })),
+    ...options.instanceProfiles && releases.from('0.32') && !releases.from('0.32.2') ? [{
+      id: 'karpenterTooOldFor.instanceProfiles',
+      message: `An EC2NodeClass of Karpenter ${options.version} cannot name one of instanceProfiles. Upgrade to 0.32.2 or later, or remove the prop.`,
+    }] : [],
     ...options.vpc && dryRunsInDefaultVpc(releases) ? [{
       id: 'karpenterVpcNotEnforced',
       message: 'vpc is not enforced while the role serves Karpenter 1.3.0, which validates node classes in the default VPC. Use 1.3.1 or later.',

@@ -1,10 +1,10 @@
 import { Token } from 'aws-cdk-lib';
-import { KarpenterOptions } from './options';
+import { KarpenterCommonOptions } from './options';
 import { Inputs } from '../../permissions/inputs';
 import { Warning } from '../../permissions/permission-set';
 import { quote } from '../../private/prop-error';
 
-const OLDEST_SUPPORTED = '1.0';
+const OLDEST_SUPPORTED = '0.20';
 const NEWEST_KNOWN = '1.14';
 
 const VERSION = /^v?(\d{1,4})\.(\d{1,3})(?:\.(\d{1,3})(?:[-+][\w.+-]+)?)?$/;
@@ -15,7 +15,7 @@ export class Releases {
   private readonly oldest: number;
   private readonly newest: number;
 
-  constructor(inputs: Inputs, { version, upgradingFrom }: Pick<KarpenterOptions, 'version' | 'upgradingFrom'>) {
+  constructor(inputs: Inputs, { version, upgradingFrom }: Pick<KarpenterCommonOptions, 'version' | 'upgradingFrom'>) {
     this.newest = read(inputs, 'version', version);
     this.oldest = upgradingFrom === undefined ? this.newest : read(inputs, 'upgradingFrom', upgradingFrom);
     if (this.oldest > this.newest) {

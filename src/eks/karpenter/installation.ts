@@ -1,0 +1,79 @@
+import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import { KarpenterCommonOptions } from './options';
+import { Releases } from './releases';
+
+/** What the chart and a node class must name, so that Karpenter's calls are those that its role allows. */
+export interface Installation {
+  readonly releases: Releases;
+  readonly options: KarpenterCommonOptions;
+  readonly clusterName: string;
+  readonly clusterEndpoint?: string;
+  readonly queueName: string;
+  readonly nodeRole: IRoleRef;
+  /** Absent when Karpenter makes its own profiles. */
+  readonly instanceProfile?: IInstanceProfileRef;
+  readonly subnetIds: readonly string[];
+}
+
+/** The chart's `settings`, in the layout of the newest release that the role serves. */
+export function chartSettings({ releases, options, clusterName, clusterEndpoint, queueName, instanceProfile }: Installation): object {
+  const cluster = { clusterName, ...clusterEndpoint && { clusterEndpoint } };
+  if (!releases.from('0.32')) {
+    const defaultInstanceProfile = instanceProfile?.instanceProfileRef.instanceProfileName;
+    return { aws: { ...cluster, interruptionQueueName: queueName, defaultInstanceProfile } };
+  }
+  return {
+    ...cluster,
+    interruptionQueue: queueName,
+    ...options.zonalShift && releases.from('1.12') && { enableZonalShift: true },
+    // The gate is on by default only from v1.6.
+    ...options.capacityReservationIds?.length && releases.from('1.3') && { featureGates: { reservedCapacity: true } },
+  };
+}
+
+/** An `EC2NodeClass` called `default`, or before v0.32 the `AWSNodeTemplate` that it replaced. */
+export function starterNodeClass(installation: Installation): object {
+  const { releases, options } = installation;
+  const version = releases.from('1.0') ? 'v1' : releases.from('0.32') ? 'v1beta1' : 'v1alpha1';
+  const key = options.volumeKeys?.[0];
+  return {
+    apiVersion: `karpenter.k8s.aws/${version}`,
+    kind: version === 'v1alpha1' ? 'AWSNodeTemplate' : 'EC2NodeClass',
+    metadata: { name: 'default' },
+    spec: {
+      ...images(installation),
+      ...network(installation),
+      ...nodeIdentity(installation),
+      ...key && {
+        blockDeviceMappings: [{ deviceName: '/dev/xvda', ebs: { volumeSize: '20Gi', volumeType: 'gp3', encrypted: true, kmsKeyID: key.keyRef.keyArn } }],
+      },
+    },
+  };
+}
+
+/** Whether the starter node class takes its images from the user's parameters, and not from Amazon. */
+export function usesAmiParameters({ releases, options }: Installation): boolean {
+  return !!options.amiParameters?.length && releases.from('1.4');
+}
+
+function images(installation: Installation): object {
+  const { releases, options } = installation;
+  if (usesAmiParameters(installation)) {
+    return { amiFamily: 'AL2023', amiSelectorTerms: options.amiParameters?.map(({ parameterRef }) => ({ ssmParameter: parameterRef.parameterArn })) };
+  }
+  return releases.from('1.0') ? { amiSelectorTerms: [{ alias: 'al2023@latest' }] } : { amiFamily: releases.from('0.35') ? 'AL2023' : 'AL2' };
+}
+
+function network({ releases, clusterName, subnetIds }: Installation): object {
+  const discovery = { 'karpenter.sh/discovery': clusterName };
+  // EKS puts this tag on the security group that it makes for the cluster.
+  const clusterGroup = { 'aws:eks:cluster-name': clusterName };
+  const byId = subnetIds.length > 0;
+  return releases.from('0.32')
+    ? { subnetSelectorTerms: byId ? subnetIds.map((id) => ({ id })) : [{ tags: discovery }], securityGroupSelectorTerms: [{ tags: clusterGroup }] }
+    : { subnetSelector: byId ? { 'aws-ids': subnetIds.join(',') } : discovery, securityGroupSelector: clusterGroup };
+}
+
+function nodeIdentity({ nodeRole, instanceProfile }: Installation): object {
+  return instanceProfile ? { instanceProfile: instanceProfile.instanceProfileRef.instanceProfileName } : { role: nodeRole.roleRef.roleName };
+}

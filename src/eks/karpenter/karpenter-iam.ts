@@ -1,0 +1,165 @@
+import { Annotations, Arn, ArnFormat, aws_eks } from 'aws-cdk-lib';
+import type { ISubnetRef } from 'aws-cdk-lib/aws-ec2';
+import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IQueue, IQueueRef } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import { clusterNameOf } from './cluster-name';
+import { chartSettings, Installation, starterNodeClass, usesAmiParameters } from './installation';
+import { KarpenterInterruptionQueue } from './interruption-queue';
+import { KarpenterNodeRole } from './karpenter-node-role';
+import { KarpenterRole } from './karpenter-role';
+import { KarpenterCommonOptions } from './options';
+import { Releases } from './releases';
+import { Identity } from '../../identity/identity';
+import { PrincipalOptions } from '../../identity/options';
+import { Format, FORMATS } from '../../permissions/formats';
+import { Inputs } from '../../permissions/inputs';
+import { serviceAccountAnnotations, serviceAccountValues } from '../service-account-values';
+
+const ENDPOINT: Format = { description: 'the URL of the cluster\'s API server, starting with https://', pattern: /^https:\/\/[\w.:/-]+$/, longest: 255 };
+
+/** Properties of `KarpenterIam`. */
+export interface KarpenterIamProps extends KarpenterCommonOptions, PrincipalOptions {
+  /** The cluster: one from `aws-eks` or `aws-eks-v2`, or an imported one. */
+  readonly cluster: aws_eks.IClusterRef;
+
+  /**
+   * The name that you gave `cluster`, as a literal, which keeps the policies visible to `cdk diff`.
+   *
+   * @default - the name of `cluster`, which for one of this app is known only at deploy time
+   */
+  readonly clusterName?: string;
+
+  /** Who may use the controller's role, such as `Identity.podIdentity(cluster)` or `Identity.irsa(provider)`. */
+  readonly identity: Identity;
+
+  /**
+   * The roles of the nodes, such as those of your own `KarpenterNodeRole`s. The starter node class names the first.
+   *
+   * @default - a new `KarpenterNodeRole`
+   */
+  readonly nodeRoles?: IRoleRef[];
+
+  /**
+   * Whether the new node role gets an instance profile, so that Karpenter needs no right to make any.
+   *
+   * @default - only while the role serves a release before 0.32, which cannot make its own
+   */
+  readonly createInstanceProfile?: boolean;
+
+  /**
+   * The subnets of the starter node class. List those that another account shares, because their tags are not shared.
+   *
+   * @default - the subnets whose `karpenter.sh/discovery` tag holds the cluster's name
+   */
+  readonly subnets?: ISubnetRef[];
+
+  /**
+   * The URL of the cluster's API server, for the chart. Required before Karpenter 0.25.
+   *
+   * @default - Karpenter asks EKS for it
+   */
+  readonly clusterEndpoint?: string;
+}
+
+/**
+ * All that Karpenter needs from AWS: the controller's role, a node role and the interruption queue.
+ *
+ * It installs nothing in the cluster. It yields the chart's values and a node class that agree with the policies.
+ */
+export class KarpenterIam extends Construct {
+  /** The controller's role. */
+  public readonly controller: KarpenterRole;
+
+  /** The new node role, unless `nodeRoles` was given. */
+  public readonly nodes?: KarpenterNodeRole;
+
+  /** The new queue, unless `interruptionQueue` was given. */
+  public readonly interruptions?: KarpenterInterruptionQueue;
+
+  /** The namespace to install the chart in, if the identity trusts a service account. */
+  public readonly namespace?: string;
+
+  /** Annotations for the controller's service account. Only IRSA needs one, and `helmValues` includes it. */
+  public readonly serviceAccountAnnotations: Record<string, string>;
+
+  /** Values for the `karpenter` chart of `version`. */
+  public readonly helmValues: Record<string, any>;
+
+  private readonly installation: Installation;
+
+  constructor(scope: Construct, id: string, props: KarpenterIamProps) {
+    super(scope, id);
+    const inputs = new Inputs(this);
+    const releases = new Releases(inputs, props);
+    const clusterName = clusterNameOf(inputs, props.cluster, props.clusterName);
+    const createProfile = inputs.flag('createInstanceProfile', props.createInstanceProfile);
+    checkProps(inputs, props, releases);
+
+    let { nodeRoles, instanceProfiles, interruptionQueue } = props;
+    if (nodeRoles === undefined) {
+      const { cluster, vpc, path, permissionsBoundary } = props;
+      const createInstanceProfile = createProfile || releases.before('0.32');
+      this.nodes = new KarpenterNodeRole(this, 'Nodes', { cluster, clusterName, vpc, createInstanceProfile, path, permissionsBoundary });
+      nodeRoles = [this.nodes.role];
+      // A profile that only the old release needs goes with upgradingFrom, so the new release must not come to depend on it.
+      instanceProfiles = createProfile || !releases.from('0.32') ? [this.nodes.instanceProfile!] : undefined;
+    }
+    if (interruptionQueue === undefined) {
+      this.interruptions = new KarpenterInterruptionQueue(this, 'Interruptions', { version: props.version });
+      interruptionQueue = this.interruptions.queue;
+    }
+    this.controller = new KarpenterRole(this, 'Controller', { ...props, clusterName, nodeRoles, instanceProfiles, interruptionQueue });
+
+    this.installation = {
+      releases,
+      options: props,
+      clusterName,
+      clusterEndpoint: inputs.optionalText('clusterEndpoint', props.clusterEndpoint, ENDPOINT),
+      queueName: queueNameOf(interruptionQueue),
+      nodeRole: nodeRoles[0],
+      instanceProfile: instanceProfiles?.[0],
+      subnetIds: inputs.list('subnets', inputs.notEmpty('subnets', props.subnets, 'List at least one subnet, or leave it out.'), (prop, subnet) =>
+        inputs.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId)),
+    };
+    const identity = this.controller._boundIdentity;
+    this.namespace = identity.workload?.namespace;
+    this.serviceAccountAnnotations = serviceAccountAnnotations(identity);
+    this.helmValues = { ...serviceAccountValues(identity), settings: chartSettings(this.installation) };
+  }
+
+  /** A manifest to start from: an `EC2NodeClass` called `default`, or before Karpenter 0.32 an `AWSNodeTemplate`. */
+  public starterNodeClass(): Record<string, any> {
+    const { amiOwners } = this.installation.options;
+    if (amiOwners && !amiOwners.includes('amazon') && !usesAmiParameters(this.installation)) {
+      Annotations.of(this).addWarningV2(
+        'cdk-k8s-least-privilege:starterImagesRefused',
+        'The starter node class selects Amazon\'s images, but amiOwners does not list amazon. Select your own images in it, or set amiParameters.',
+      );
+    }
+    return starterNodeClass(this.installation);
+  }
+}
+
+function checkProps(inputs: Inputs, props: KarpenterIamProps, releases: Releases): void {
+  if (props.nodeRoles === undefined && props.instanceProfiles !== undefined) {
+    inputs.fail('nodeRoles', 'is missing, although instanceProfiles is given', 'List the roles of those profiles.');
+  }
+  if (props.nodeRoles !== undefined && props.createInstanceProfile) {
+    inputs.fail('createInstanceProfile', 'is true, but with nodeRoles no node role is created', 'List the profiles of your roles in instanceProfiles.');
+  }
+  if (props.createInstanceProfile === false && props.nodeRoles === undefined && releases.before('0.32')) {
+    inputs.fail('createInstanceProfile', 'is false, but Karpenter makes no instance profile before 0.32', 'Remove it.');
+  }
+  if (props.nodeRoles !== undefined && props.instanceProfiles === undefined && !releases.from('0.32')) {
+    inputs.fail('instanceProfiles', `is missing, and Karpenter ${props.version} makes none`, 'List the profiles of nodeRoles.');
+  }
+  if (props.clusterEndpoint === undefined && !releases.from('0.25')) {
+    inputs.fail('clusterEndpoint', `is missing, and Karpenter ${props.version} cannot look it up`, 'Give cluster.clusterEndpoint.');
+  }
+}
+
+/** Only an L2 queue knows its name. */
+function queueNameOf(queue: IQueueRef): string {
+  return 'queueArn' in queue ? (queue as IQueue).queueName : Arn.split(queue.queueRef.queueArn, ArnFormat.NO_RESOURCE_NAME).resource;
+}
