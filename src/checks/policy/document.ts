@@ -39,6 +39,7 @@ export interface PolicyDocument {
   readonly hasUnknownStatements: boolean;
 }
 
+const VERSIONS = ['2012-10-17', '2008-10-17'];
 const DOCUMENT_ELEMENTS = ['Version', 'Id', 'Statement'];
 const STATEMENT_ELEMENTS = ['Sid', 'Effect', 'Action', 'NotAction', 'Resource', 'NotResource', 'Principal', 'NotPrincipal', 'Condition'];
 
@@ -67,6 +68,9 @@ class DocumentReader {
     const documents = alternatives(value, this.template).map((option) => (typeof option === 'string' ? parseJson(option) ?? option : option));
     const bodies = this.objects(documents, 'the document').flatMap((document) => {
       this.checkElements(document, DOCUMENT_ELEMENTS, 'the document');
+      if (!this.texts(document.Version, 'the Version').every((version) => VERSIONS.includes(version) || hasPlaceholder(version))) {
+        this.problems.add(`the Version is not ${VERSIONS[0]}`);
+      }
       const statements = entries(document.Statement, this.template);
       if (statements.length === 0) {
         this.problems.add('the document has no Statement');

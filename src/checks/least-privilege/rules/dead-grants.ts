@@ -8,7 +8,10 @@ import { allPoliciesIn, Grant, grantRule, grantsOf, IAM_TYPES, toFinding } from 
 import { PACK_NAME } from '../pack-name';
 
 /** The CDK's own grant methods list these beside the actions that do the work, on the same resource. */
-const CDK_FILLERS = ['dynamodb:GetRecords', 'dynamodb:GetShardIterator', 'dynamodb:ListStreams', 'kinesis:DescribeStreamConsumer', 'kinesis:ListStreams', 'kinesis:SubscribeToShard'];
+const CDK_FILLERS = [
+  'dynamodb:GetRecords', 'dynamodb:GetShardIterator', 'dynamodb:ListStreams', 'kinesis:DescribeStreamConsumer', 'kinesis:ListStreams',
+  'kinesis:SubscribeToShard', 'logs:DescribeLogGroups', 'ssm:DescribeParameters',
+];
 
 /** The services that authorize an action without a resource type on `*` and nothing else. */
 const STAR_ONLY_SERVICES = ['autoscaling', 'ec2', 'ecr', 'elasticloadbalancing'];

@@ -1,0 +1,203 @@
+import { LeastPrivilegeChecks } from '../../../src/checks';
+import { allow, deny, documentOf, newStack, raw, rulesIn } from '../support';
+
+const ec2 = (resource: string) => `arn:aws:ec2:us-east-1:111122223333:${resource}`;
+const iam = (resource: string) => `arn:aws:iam::111122223333:${resource}`;
+const when = (operator: string, key: string, value: unknown = 'prod') => ({ [operator]: { [key]: value } });
+
+const INSTANCES = ec2('instance/*');
+const OURS = when('StringEquals', 'aws:ResourceTag/cluster');
+const AS_OURS = when('StringEquals', 'aws:RequestTag/cluster');
+const terminate = (condition?: object, resource: unknown = INSTANCES) => allow('ec2:TerminateInstances', resource, condition);
+const tag = (condition?: object, resource = INSTANCES) => allow('ec2:CreateTags', resource, condition);
+const tagOnCreate = (call: string) => tag(when('StringEquals', 'ec2:CreateAction', call), '*');
+const trust = (Principal: unknown, Action: unknown, Condition?: unknown) => ({ Effect: 'Allow', Principal, Action, Condition });
+
+type Case = [title: string, statements: object[]];
+
+function rulesFor(statements: object[], trusted: object = trust({ Service: 'ec2.amazonaws.com' }, 'sts:AssumeRole')) {
+  const role = raw(newStack(), 'Role', 'AWS::IAM::Role', {
+    RoleName: 'self',
+    AssumeRolePolicyDocument: documentOf(trusted),
+    Policies: statements.map((statement, index) => ({ PolicyName: `p${index}`, PolicyDocument: documentOf(statement) })),
+  });
+  return rulesIn(new LeastPrivilegeChecks().validateScope(role));
+}
+
+function flags(rule: string, cases: Case[]) {
+  test.each(cases)(`${rule} flags %s`, (_, statements) => expect(rulesFor(statements)).toContain(rule));
+}
+
+function passes(cases: Case[]) {
+  test.each(cases)('nothing is wrong with %s', (_, statements) => expect(rulesFor(statements)).toEqual([]));
+}
+
+describe('roles', () => {
+  flags('PassRole', [
+    ['every resource', [allow('iam:PassRole')]],
+    ['every role, in another case', [allow('IAM:passrole', iam('role/*'))]],
+    ['a wildcard action', [allow('iam:P*', 'arn:*:iam::*:*')]],
+    ['a bound on the service alone', [allow('iam:PassRole', '*', when('StringEquals', 'iam:PassedToService', 'ec2.amazonaws.com'))]],
+    ['a deploy-time account', [allow('iam:PassRole', { 'Fn::Sub': 'arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*' })]],
+  ]);
+  flags('AssumeRole', [['every role', [allow('sts:AssumeRole', 'arn:aws:iam::*:role/*')]], ['administrator', [allow('*')]]]);
+  flags('PrivilegeEscalation', [
+    ['keys for any user', [allow('iam:CreateAccessKey', iam('user/*'))]],
+    ['versions of any policy', [allow('iam:CreatePolicyVersion')]],
+    ['any trust policy', [allow('iam:Update*', iam('role/*'))]],
+    ['its own policies, by reference', [allow('iam:PutRolePolicy', { 'Fn::GetAtt': ['Role', 'Arn'] })]],
+    ['its own policies, by prefix', [allow('iam:AttachRolePolicy', iam('role/se*'))]],
+    ['the policies of a role that it can pass', [allow('iam:PutRolePolicy', iam('role/app-*')), allow('iam:PassRole', iam('role/app-web'))]],
+  ]);
+  passes([
+    ['named roles', [allow(['iam:PassRole', 'sts:AssumeRole'], [iam('role/node'), iam('role/nodes/*'), { Ref: 'NodeRole' }])]],
+    ['tagged roles', [allow('sts:AssumeRole', '*', when('ForAnyValue:StringEquals', 'iam:ResourceTag/purpose', ['deploy']))]],
+    ['policies under a boundary', [allow('iam:PutRolePolicy', iam('role/*'), when('StringEquals', 'iam:PermissionsBoundary', iam('policy/limit')))]],
+    ['a user\'s own keys', [allow('iam:CreateAccessKey', iam('user/${aws:username}'))]],
+    ['a service-linked role', [allow('iam:CreateServiceLinkedRole', '*', when('StringEquals', 'iam:AWSServiceName', 'spot.amazonaws.com'))]],
+  ]);
+});
+
+describe('writes', () => {
+  flags('UnboundedWrite', [
+    ['every resource', [terminate(undefined, '*')]],
+    ['every ID', [terminate(undefined, ec2('instance/i-*'))]],
+    ['every object', [allow('s3:Put*', 'arn:aws:s3:::*/*')]],
+    ['IfExists', [terminate(when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
+    ['a negation', [terminate(when('StringNotEquals', 'aws:ResourceTag/cluster'))]],
+    ['a bare ForAllValues', [terminate(when('ForAllValues:StringEquals', 'aws:ResourceTag/cluster'))]],
+    ['an absent tag', [terminate(when('Null', 'aws:ResourceTag/cluster', true))]],
+    ['the region', [terminate({ StringEquals: { 'aws:RequestedRegion': 'us-east-1', 'ec2:Region': 'us-east-1' } })]],
+    ['the account', [terminate(when('StringEquals', 'aws:ResourceAccount', '111122223333'))]],
+    ['a pattern that fits all', [terminate(when('StringLike', 'ec2:InstanceType', '*'))]],
+    ['tagging that only request tags bound', [tag(AS_OURS)]],
+    ['an unbounded launch', [allow('ec2:RunInstances', INSTANCES)]],
+    ['attaching any volume to our instance', [allow('ec2:AttachVolume', INSTANCES, OURS), allow('ec2:AttachVolume', ec2('volume/*'))]],
+    ['a snapshot of any volume', [allow('ec2:CreateSnapshot', ec2('volume/*'))]],
+    ['a Deny that spares most', [terminate(), deny('ec2:TerminateInstances', '*', OURS)]],
+  ]);
+  passes([
+    ['a tag', [terminate(OURS)]],
+    ['a tag that must be there', [terminate(when('Null', 'ec2:ResourceTag/cluster', 'false'))]],
+    ['ForAllValues with Null', [terminate({ ...when('ForAllValues:StringEquals', 'aws:ResourceTag/a'), ...when('Null', 'aws:ResourceTag/a', false) })]],
+    ['a deploy-time condition', [terminate({ StringEquals: { Ref: 'Tags' } })]],
+    ['a name prefix', [allow('s3:*', ['arn:aws:s3:::prod-*', 'arn:aws:s3:::prod-*/*'])]],
+    ['reads', [allow(['ec2:Describe*', 's3:GetObject'])]],
+    ['writes that AWS cannot scope', [allow(['xray:PutTraceSegments', 'cloudwatch:PutMetricData'])]],
+    ['a key used through a service', [allow('kms:Decrypt', '*', when('StringEquals', 'kms:ViaService', 's3.us-east-1.amazonaws.com'))]],
+    ['record names', [allow('route53:ChangeResourceRecordSets', '*', when('ForAllValues:StringLike', 'route53:ChangeResourceRecordSetsNormalizedRecordNames', '*.a.b'))]],
+    ['what a bounded launch refers to', [
+      allow('ec2:RunInstances', INSTANCES, AS_OURS),
+      allow('ec2:RunInstances', ['image', 'subnet', 'key-pair', 'network-interface', 'security-group'].map((type) => ec2(`${type}/*`))),
+      tagOnCreate('RunInstances'),
+    ]],
+    ['the VPC of a new group', [allow('ec2:CreateSecurityGroup', ec2('vpc/*'))]],
+    ['a Deny of all but ours', [terminate(), deny('ec2:Terminate*', '*', when('StringNotEquals', 'aws:ResourceTag/cluster'))]],
+    ['any Deny', [deny(['*', 's3:HeadBucket']), { Effect: 'Deny', NotAction: 's3:*', NotResource: 'arn:aws:s3:::b' }]],
+  ]);
+  flags('NegatedAllow', [
+    ['NotAction', [{ Effect: 'Allow', NotAction: 'iam:*', Resource: '*' }]],
+    ['NotResource', [{ Effect: 'Allow', Action: 's3:GetObject', NotResource: 'arn:aws:s3:::b/*' }]],
+  ]);
+});
+
+describe('tag guards', () => {
+  flags('DefeatableTagGuard', [
+    ['free tagging', [terminate(OURS), tag()]],
+    ['tagging through a wildcard', [terminate(OURS), allow('ec2:Create*', ec2('*'))]],
+    ['tagging with that very tag', [terminate(OURS), tag(AS_OURS)]],
+    ['a list that has the key', [terminate(OURS), tag(when('ForAllValues:StringLike', 'aws:TagKeys', ['clu*']))]],
+    ['ForAnyValue', [terminate(OURS), tag(when('ForAnyValue:StringEquals', 'aws:TagKeys', ['Name']))]],
+    ['CreateAction with IfExists', [terminate(OURS), tag(when('StringEqualsIfExists', 'ec2:CreateAction', 'RunInstances'))]],
+    ['a target group', [allow('elasticloadbalancing:DeleteTargetGroup', '*', OURS), allow('elasticloadbalancing:AddTags')]],
+  ]);
+  test.each<Case>([
+    ['on creation', [tagOnCreate('RunInstances')]],
+    ['of our own', [tag(OURS)]],
+    ['of another type', [tag(undefined, ec2('volume/*'))]],
+    ['with other keys', [tag(when('ForAllValues:StringEquals', 'aws:TagKeys', ['Name']))]],
+    ['with all keys but that', [tag(when('ForAllValues:StringNotEquals', 'aws:TagKeys', ['cluster']))]],
+    ['with another value', [tag(when('StringEquals', 'aws:RequestTag/cluster', 'shared'))]],
+    ['that a Deny stops', [tag(), deny('ec2:CreateTags', '*', when('ForAnyValue:StringEquals', 'aws:TagKeys', ['cluster']))]],
+    ['that only removes', [allow('ec2:DeleteTags')]],
+  ])('the guard holds against tagging %s', (_, statements) => {
+    expect(rulesFor([terminate(OURS), ...statements])).not.toContain('DefeatableTagGuard');
+  });
+});
+
+describe('grants that do nothing', () => {
+  flags('UnknownAction', [['an API call', [allow('s3:HeadBucket')]], ['a pattern', [allow('sqs:Recieve*')]]]);
+  flags('UnsupportedConditionKey', [
+    ['a tag on a listing', [allow('ec2:DescribeInstances', '*', OURS)]],
+    ['a request tag on a deletion', [terminate(AS_OURS)]],
+    ['a resource tag on a creation', [allow('ec2:CreateInternetGateway', '*', OURS)]],
+    ['another service\'s key', [terminate(when('StringEquals', 'kms:ViaService'))]],
+    ['a misspelt global key', [allow('ec2:DescribeInstances', '*', when('StringEquals', 'aws:RequestRegion'))]],
+  ]);
+  flags('UnsupportedResource', [
+    ['an ARN for a listing', [allow('ec2:DescribeInstances', INSTANCES)]],
+    ['a repository for signing in', [allow('ecr:GetAuthorizationToken', { 'Fn::GetAtt': ['Repository', 'Arn'] })]],
+    ['another type', [terminate(OURS, ec2('volume/*'))]],
+    ['a bucket for an object', [allow('s3:GetObject', 'arn:aws:s3:::b')]],
+    ['objects for a bucket', [allow(['s3:GetObject', 's3:ListBucket'], 'arn:aws:s3:::b/*')]],
+    ['a region where there is none', [allow('s3:ListBucket', 'arn:aws:s3:us-east-1:111122223333:b')]],
+  ]);
+  passes([
+    ['an unknown service', [allow('newservice:DeleteThing')]],
+    ['a key that may be absent', [allow('ec2:DescribeInstances', '*', when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
+    ['global keys', [allow('ec2:DescribeInstances', '*', { StringEquals: { 'aws:PrincipalTag/team': 'a', 'AWS:requestedregion': 'us-east-1' } })]],
+    ['a policy variable', [allow('s3:ListBucket', 'arn:aws:s3:::${aws:PrincipalTag/bucket}')]],
+    ['ARNs that AWS itself uses for listings', [allow('s3:ListAllMyBuckets', 'arn:aws:s3:::*'), allow('iam:ListRoles', iam('role/*'))]],
+  ]);
+});
+
+describe('hidden dependencies', () => {
+  const balancers = 'arn:aws:elasticloadbalancing:*:*:loadbalancer/prod-*';
+  const reads = allow(['InternetGateways', 'SecurityGroups', 'Subnets', 'Vpcs'].map((name) => `ec2:Describe${name}`));
+  const createVolume = allow('ec2:CreateVolume', ec2('volume/*'), AS_OURS);
+  flags('MissingDependency', [
+    ['a load balancer without the account\'s attributes', [allow('elasticloadbalancing:CreateLoadBalancer', balancers), reads]],
+    ['the same through a wildcard', [allow('elasticloadbalancing:Create*', balancers), reads]],
+    ['demanded tags without tagging', [createVolume]],
+    ['tagging for another call', [createVolume, tagOnCreate('RunInstances')]],
+  ]);
+  passes([
+    ['needs met by a wildcard', [allow('elasticloadbalancing:CreateLoadBalancer', balancers), allow('ec2:describe*')]],
+    ['demanded tags with tagging', [createVolume, tagOnCreate('CreateVolume')]],
+    ['a call that may go untagged', [allow('secretsmanager:CreateSecret', 'arn:aws:secretsmanager:*:*:secret:prod-*')]],
+    ['calls that only a wildcard takes in', [allow('elasticloadbalancing:Describe*')]],
+  ]);
+});
+
+describe('trust', () => {
+  const ISSUER = 'oidc.eks.us-east-1.amazonaws.com/id/ABC';
+  const SUBJECT = 'system:serviceaccount:kube-system:app';
+  const web = (condition?: object, provider: unknown = iam(`oidc-provider/${ISSUER}`)) => trust({ Federated: provider }, 'sts:AssumeRoleWithWebIdentity', condition);
+  const pods = (tags: object) => trust({ Service: 'pods.eks.amazonaws.com' }, ['sts:AssumeRole', 'sts:TagSession'], { StringEquals: tags });
+  const namespace = { 'aws:RequestTag/kubernetes-namespace': 'kube-system' };
+  const github = 'token.actions.githubusercontent.com';
+  const UNPINNED = ['UnpinnedTrust'];
+  const MALFORMED = ['MalformedTrustKey', 'UnpinnedTrust'];
+
+  test.each<[string, object, string[]]>([
+    ['a pinned service account', web(when('StringEquals', `${ISSUER}:sub`, SUBJECT)), []],
+    ['a deploy-time provider', web(when('StringEquals', `${ISSUER}:sub`, SUBJECT), { Ref: 'Provider' }), []],
+    ['a repository\'s branches', web(when('StringLike', `${github}:sub`, 'repo:org/name:*'), iam(`oidc-provider/${github}`)), []],
+    ['an identity pool', web(when('StringEquals', 'cognito-identity.amazonaws.com:aud', 'pool'), 'cognito-identity.amazonaws.com'), []],
+    ['no condition', web(), UNPINNED],
+    ['the audience alone', web(when('StringEquals', `${ISSUER}:aud`, 'sts.amazonaws.com')), UNPINNED],
+    ['a whole namespace', web(when('StringLike', `${ISSUER}:sub`, [SUBJECT, 'system:serviceaccount:ci:*'])), UNPINNED],
+    ['a subject without a namespace', web(when('StringEquals', `${ISSUER}:sub`, 'system:serviceaccount:app')), UNPINNED],
+    ['a negation', web(when('StringNotEquals', `${ISSUER}:sub`, SUBJECT)), UNPINNED],
+    ['every repository', web(when('StringLike', `${github}:sub`, 'repo:*'), iam(`oidc-provider/${github}`)), UNPINNED],
+    ['a key with a scheme', web(when('StringEquals', `https://${ISSUER}:sub`, SUBJECT), { Ref: 'Provider' }), MALFORMED],
+    ['a key with the ARN', web(when('StringEquals', `${iam(`oidc-provider/${ISSUER}`)}:sub`, SUBJECT)), MALFORMED],
+    ['another issuer\'s key', web(when('StringEquals', `${ISSUER}D:sub`, SUBJECT)), MALFORMED],
+    ['a pinned pod', pods({ ...namespace, 'aws:RequestTag/kubernetes-service-account': 'app' }), []],
+    ['any pod of a namespace', pods(namespace), UNPINNED],
+    ['a misspelt session tag', pods({ ...namespace, 'aws:RequestTag/kubernetes-serviceaccount': 'app' }), MALFORMED],
+    ['everyone', trust({ AWS: '*' }, 'sts:AssumeRole'), UNPINNED],
+    ['an organization', trust({ AWS: '*' }, 'sts:AssumeRole', when('StringEquals', 'aws:PrincipalOrgID', 'o-1')), []],
+    ['a misspelt action', trust({ Service: 'ec2.amazonaws.com' }, 'sts:AsumeRole'), ['UnknownAction']],
+  ])('%s', (_, statement, expected) => expect(rulesFor([], statement)).toEqual(expected));
+});

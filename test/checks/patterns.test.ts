@@ -1,0 +1,20 @@
+import * as fc from 'fast-check';
+import { matchesPattern, patternsOverlap } from '../../src/checks/policy/patterns';
+
+const SEEDED = { seed: 1, numRuns: 500 };
+const pattern = fc.stringMatching(/^[ab*?]{0,4}$/);
+const toRegExp = (text: string) => new RegExp(`^${text.replaceAll('*', '.*').replaceAll('?', '.')}$`);
+
+/** Every text that is short enough to be the shortest one that two such patterns share. */
+const TEXTS = Array.from({ length: 2 ** 9 - 1 }, (_, n) => (n + 1).toString(2).slice(1).replaceAll('0', 'a').replaceAll('1', 'b'));
+
+test('a pattern matches what its regular expression does', () => {
+  fc.assert(fc.property(pattern, fc.constantFrom(...TEXTS.slice(0, 63)), (a, text) => matchesPattern(a, text) === toRegExp(a).test(text)), SEEDED);
+});
+
+test('two patterns overlap when some text matches both', () => {
+  fc.assert(fc.property(pattern, pattern, (a, b) => {
+    const [first, second] = [toRegExp(a), toRegExp(b)];
+    return patternsOverlap(a, b) === TEXTS.some((text) => first.test(text) && second.test(text));
+  }), SEEDED);
+});
