@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { TFSEC_RULES } from '../src/checks/tfsec/rules';
-import { DEPARTURES, EXAMPLE_COUNT, INEXPRESSIBLE } from '../test/conformance/tfsec-departures';
+import { DEPARTURES, EXAMPLES, INEXPRESSIBLE } from '../test/conformance/tfsec-departures';
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -22,8 +22,9 @@ follow [defsec](https://github.com/aquasecurity/defsec) v0.84.1, by Aqua Securit
 
 ## Conformance
 
-tfsec and trivy publish good and bad CloudFormation examples for their rules, of which \`CfnInclude\` can synthesize ${EXAMPLE_COUNT}.
-The pack gives upstream's label on ${EXAMPLE_COUNT - DEPARTURES.length} of them (\`npx projen test:conformance\`). The others:
+tfsec and trivy publish good and bad CloudFormation examples for their rules, of which \`CfnInclude\` can synthesize ${EXAMPLES.included}.
+The pack gives upstream's label on ${EXAMPLES.included - DEPARTURES.length} of them. The ${EXAMPLES.refused} that \`CfnInclude\` refuses all get their label when the rule is
+applied to the parsed file. \`npx projen test:conformance\` checks both. The departures:
 
 ${table(['Example', 'Why the pack differs'], DEPARTURES.map(({ file, reason }) => [code(file), reason]))}
 

@@ -1,8 +1,10 @@
 import * as fs from 'node:fs';
 import { CfnInclude } from 'aws-cdk-lib/cloudformation-include';
+import * as yaml from 'yaml';
 import { conformancePath } from './data';
-import { DEPARTURES, EXAMPLE_COUNT, INEXPRESSIBLE } from './tfsec-departures';
+import { DEPARTURES, EXAMPLES, INEXPRESSIBLE } from './tfsec-departures';
 import { TfsecChecks } from '../../src/checks';
+import { Template } from '../../src/checks/template/template';
 import { TFSEC_RULES } from '../../src/checks/tfsec/rules';
 import { newStack, rulesIn } from '../checks/support';
 
@@ -25,14 +27,25 @@ describe('the rules that tfsec runs', () => {
 });
 
 describe('upstream\'s examples', () => {
-  const examples = Object.entries<any>(JSON.parse(read('corpus/expected.json'))).filter(([, { cfnInclude }]) => cfnInclude === 'ok');
+  const examples = Object.entries<any>(JSON.parse(read('corpus/expected.json')))
+    .map(([file, { rule, kind, cfnInclude }]) => ({ file, kind, cfnInclude, rule: TFSEC_RULES.find(({ avdId }) => avdId === rule)! }));
+  const included = examples.filter(({ cfnInclude }) => cfnInclude === 'ok');
+  const refused = examples.filter(({ cfnInclude }) => cfnInclude !== 'ok');
 
-  test('are as many as the manual says', () => expect(examples).toHaveLength(EXAMPLE_COUNT));
+  test('are as many as the manual says', () => expect({ included: included.length, refused: refused.length }).toEqual(EXAMPLES));
 
-  test.each(examples)('%s gets its label, unless it is a listed departure', (file, { rule, kind }) => {
+  test.each(included)('$file gets its label, unless it is a listed departure', ({ file, rule, kind }) => {
     const stack = newStack();
     new CfnInclude(stack, 'Example', { templateFile: conformancePath('tfsec/corpus', file) });
-    const fails = rulesIn(new TfsecChecks().validateScope(stack)).includes(TFSEC_RULES.find(({ avdId }) => avdId === rule)!.id);
+    const fails = rulesIn(new TfsecChecks().validateScope(stack)).includes(rule.id);
     expect(fails === (kind === 'bad')).toBe(!DEPARTURES.some((departure) => departure.file === file));
+  });
+
+  test.each(refused)('$file gets its label from the rule alone', ({ file, rule, kind }) => {
+    const customTags = ['Ref', 'Fn::Sub', 'Fn::GetAtt', 'Fn::Base64', 'Fn::ImportValue']
+      .map((name) => ({ tag: name.replace(/^(Fn::)?/, '!'), resolve: (argument: string) => ({ [name]: argument }) }));
+    const template = new Template(yaml.parse(read(`corpus/${file}`), { customTags, uniqueKeys: false, logLevel: 'error' }));
+    const faults = template.ofType(...rule.types).flatMap((resource): unknown => rule.fails(resource.properties, resource) || []);
+    expect(faults.length > 0).toBe(kind === 'bad');
   });
 });

@@ -1,7 +1,7 @@
 // docs/tfsec-rules.md is generated from this file, and checks-tfsec.test.ts holds it to the examples.
 
-/** How many of tfsec's and trivy's own CloudFormation examples `CfnInclude` can synthesize. */
-export const EXAMPLE_COUNT = 334;
+/** tfsec's and trivy's own CloudFormation examples: those that `CfnInclude` can synthesize, and those that it refuses. */
+export const EXAMPLES = { included: 334, refused: 117 };
 
 const MISSPELT_KEY = 'The example is invalid CloudFormation: it spells the trail\'s `KMSKeyId` as `KmsKeyId`.';
 

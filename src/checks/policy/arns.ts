@@ -1,5 +1,6 @@
 import { matchesPattern, patternsOverlap } from './patterns';
 import type { ResourceType } from '../actions/action-table';
+import { memoize } from '../memoize';
 import { replacePlaceholders } from '../template/intrinsics';
 
 /** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */
@@ -12,8 +13,11 @@ const EC2_ID_PREFIX = /(?<=\/)(ami|eni|i|igw|lt|rtb|sg|snap|subnet|vol|vpc)-(?=\
 interface Arn {
   readonly service: string;
   readonly region: string;
+  readonly account: string;
   readonly resource: string;
 }
+
+const formsOf = memoize((type: ResourceType): Arn[] => type.arns.map((form) => parse(form) ?? parse('*')!));
 
 /** Whether a statement's `Resource` entry matches every resource of a type, at least in one region and account. */
 export function coversEvery(entry: string, type: ResourceType): boolean {
@@ -27,7 +31,7 @@ export function coversEvery(entry: string, type: ResourceType): boolean {
 /** Whether a statement's `Resource` entry can match some resource of a type. A deploy-time value can be anything. */
 export function mayMatch(entry: string, type: ResourceType): boolean {
   const arn = parse(entry);
-  return arn === undefined || formsOf(type).some((form) => overlaps(arn, form)
+  return arn === undefined || formsOf(type).some((form) => (overlaps(arn, form) || overlapsPastType(arn, form))
     && (form.region !== '' || /^[*\0]*$/.test(arn.region))
     && !(type.name === 'bucket' && form.service === 's3' && arn.resource.includes('/')));
 }
@@ -51,8 +55,9 @@ function overlaps(a: Arn, b: Arn): boolean {
   return (['service', 'resource'] as const).every((field) => patternsOverlap(a[field].replaceAll(UNKNOWN, '*'), b[field].replaceAll(UNKNOWN, '*')));
 }
 
-function formsOf(type: ResourceType): Arn[] {
-  return type.arns.map((form) => parse(form) ?? parse('*')!);
+/** A `*` for the account can take in the type too, so `arn:aws:logs:*:*:/app/*` matches log groups. */
+function overlapsPastType(arn: Arn, form: Arn): boolean {
+  return arn.account.endsWith('*') && overlaps(arn, { ...form, resource: form.resource.replace(/^[\w-]+:/, '') });
 }
 
 /** Gives `undefined` where a deploy-time value hides the ARN's structure. */
@@ -63,6 +68,6 @@ function parse(entry: string, replace: (found: string) => string = () => UNKNOWN
     return undefined;
   }
   // A final `*` also stands for the fields that are left out.
-  const [, , service = '*', region = '*', , ...resource] = fields;
-  return { service, region, resource: resource.length > 0 ? resource.join(':') : '*' };
+  const [, , service = '*', region = '*', account = '*', ...resource] = fields;
+  return { service, region, account, resource: resource.length > 0 ? resource.join(':') : '*' };
 }

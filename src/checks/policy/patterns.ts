@@ -30,6 +30,9 @@ export function hasWildcard(text: string): boolean {
 
 /** Whether some text matches both patterns. */
 export function patternsOverlap(first: string, second: string): boolean {
+  if (!hasWildcard(first) || !hasWildcard(second)) {
+    return hasWildcard(first) ? matchesPattern(first, second) : matchesPattern(second, first);
+  }
   // After row i, reachable[j] says that the first i characters of `first` and the first j of `second` can spell the same text.
   let reachable: boolean[] = [];
   for (let i = 0; i <= first.length; i++) {

@@ -146,6 +146,7 @@ describe('grants that do nothing', () => {
     ['an unknown service', [allow('newservice:DeleteThing')]],
     ['a key that may be absent', [allow('ec2:DescribeInstances', '*', when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
     ['global keys', [allow('ec2:DescribeInstances', '*', { StringEquals: { 'aws:PrincipalTag/team': 'a', 'AWS:requestedregion': 'us-east-1' } })]],
+    ['a wildcard that takes in the type', [allow('logs:PutLogEvents', 'arn:aws:logs:*:*:/app/*')]],
     ['a policy variable', [allow('s3:ListBucket', 'arn:aws:s3:::${aws:PrincipalTag/bucket}')]],
     ['ARNs that AWS itself uses for listings', [allow('s3:ListAllMyBuckets', 'arn:aws:s3:::*'), allow('iam:ListRoles', iam('role/*'))]],
   ]);
@@ -165,7 +166,8 @@ describe('hidden dependencies', () => {
     ['needs met by a wildcard', [allow('elasticloadbalancing:CreateLoadBalancer', balancers), allow('ec2:describe*')]],
     ['demanded tags with tagging', [createVolume, tagOnCreate('CreateVolume')]],
     ['a call that may go untagged', [allow('secretsmanager:CreateSecret', 'arn:aws:secretsmanager:*:*:secret:prod-*')]],
-    ['calls that only a wildcard takes in', [allow('elasticloadbalancing:Describe*')]],
+    ['calls that only a wildcard takes in', [allow('ec2:Associate*', ec2('instance/i-1'))]],
+    ['calls that AWS\'s own roles make without the listed reads', [allow('elasticloadbalancing:RegisterTargets', '*', OURS)]],
   ]);
 });
 

@@ -17,7 +17,7 @@ export const missingDependency = grantRule(
   (grant, principal) => (principal.hasUnseenPolicies ? [] : grant.actions).flatMap((call) => (DEPENDENCIES_BY_CALL.get(call.name.toLowerCase()) ?? [])
     .filter(({ when }) => when === 'always' || (when === 'tags-in-call' && mustCarryTags(call, grant.statement, principal)))
     .flatMap(({ needs, when, source }) => needs
-      .filter((need) => isMeant(grant, call, need, when) && !principal.allows.some((statement) => supplies(statement, need, call)))
+      .filter((need) => isCertain(grant, call, need, when) && !principal.allows.some((statement) => supplies(statement, need, call)))
       .map((need) => ({
         detail: need,
         message: `${describe(grant, call)} also needs ${need}${when === 'always' ? '' : ' for the tags that its condition demands'}, `
@@ -34,14 +34,14 @@ function mustCarryTags(call: Action, statement: Statement, principal: Principal)
   return demandsTags(statement) && !statement.resources.every(offersUntagged);
 }
 
-/** A wildcard takes in calls that nobody means to make, which is no reason to ask for a right such as `iam:PassRole`. */
-function isMeant({ pattern, statement }: Grant, call: Action, need: string, when: string): boolean {
-  if (!hasWildcard(pattern)) {
-    return true;
-  }
+function isCertain({ pattern, statement }: Grant, call: Action, need: string, when: string): boolean {
   const needed = findAction(need);
-  return isWrite(call) && (when !== 'always' || (needed !== undefined && !isWrite(needed)))
-    && call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
+  if (needed === undefined || isWrite(needed)) {
+    // A wildcard takes in calls that nobody means to make, which is no reason to ask for a right such as iam:PassRole.
+    return when !== 'always' || !hasWildcard(pattern);
+  }
+  // AWS's own service roles register targets and change load balancers without the reads that its guide lists for those calls.
+  return call.name.includes(':Create') && call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
 }
 
 function supplies(statement: Statement, need: string, call: Action): boolean {
