@@ -41,8 +41,8 @@ ${table(['Rules', 'Difference'], differences.map((text) => [rules.filter((rule) 
 To acknowledge a finding, put \`Tfsec-\` before the long ID. \`exclude\` takes either ID as it stands here.
 
 ${table(['Long ID', 'AVD ID', 'Severity', 'Resource types', 'Finding', 'Fix'], rules.map((rule) => [
-    code(rule.id), rule.avdId, rule.severity, rule.types.map((type) => code(type.replace(/^AWS::/, ''))).join('<br>'), rule.problem, rule.fix,
-  ]))}
+  code(rule.id), rule.avdId, rule.severity, rule.types.map((type) => code(type.replace(/^AWS::/, ''))).join('<br>'), rule.problem, rule.fix,
+]))}
 
 ## Rules that CloudFormation cannot express
 

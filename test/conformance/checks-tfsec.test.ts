@@ -44,7 +44,9 @@ describe('upstream\'s examples', () => {
   test.each(refused)('$file gets its label from the rule alone', ({ file, rule, kind }) => {
     const customTags = ['Ref', 'Fn::Sub', 'Fn::GetAtt', 'Fn::Base64', 'Fn::ImportValue']
       .map((name) => ({ tag: name.replace(/^(Fn::)?/, '!'), resolve: (argument: string) => ({ [name]: argument }) }));
-    const template = new Template(yaml.parse(read(`corpus/${file}`), { customTags, uniqueKeys: false, logLevel: 'error' }));
+    // One example is indented with a tab, which YAML forbids.
+    const text = read(`corpus/${file}`).replaceAll('\t', '    ');
+    const template = new Template(yaml.parse(text, { customTags, uniqueKeys: false, logLevel: 'error' }));
     const faults = template.ofType(...rule.types).flatMap((resource): unknown => rule.fails(resource.properties, resource) || []);
     expect(faults.length > 0).toBe(kind === 'bad');
   });

@@ -80,7 +80,7 @@ export const COMPUTE_SCENARIOS: Scenario[] = [
   })],
   [[38, 39, 40, 41], (stack, ok) => new eksV2.Cluster(stack, 'Cluster', clusterOptions(stack, eksV2, ok))],
   [[38, 39, 40, 41], (stack, ok) => new eks.Cluster(stack, 'Cluster', {
-    ...clusterOptions(stack, eks, ok), 
+    ...clusterOptions(stack, eks, ok),
     kubectlLayer: lambda.LayerVersion.fromLayerVersionArn(stack, 'Kubectl', 'arn:aws:lambda:us-east-1:111122223333:layer:kubectl:1'),
   })],
 ];
