@@ -1,14 +1,9 @@
 // Writes docs/tfsec-rules.md from the rules. Run it with `npx projen docs:tfsec`.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { code, table } from './markdown';
 import { TFSEC_RULES } from '../src/checks/tfsec/rules';
 import { DEPARTURES, EXAMPLES, INEXPRESSIBLE } from '../test/conformance/tfsec-departures';
-
-const code = (text: string): string => `\`${text}\``;
-
-function table(headings: string[], rows: string[][]): string {
-  return [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
 
 const rules = [...TFSEC_RULES].sort((a, b) => (a.id < b.id ? -1 : 1));
 const differences = [...new Set(rules.flatMap((rule) => rule.difference ?? []))];
