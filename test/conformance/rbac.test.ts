@@ -7,7 +7,7 @@ const propsOf = (file: string, namespace = file) => ({ namespace, renders: [Rend
 test.each([
   ['aws-ccm', ['restricted-v2'], 'baseline', ['create-tokens', 'run-pods']],
   ['aws-ebs-csi', ['privileged', 'nonroot-v2'], 'privileged', ['create-volumes']],
-  ['aws-lbc', ['nonroot-v2'], 'baseline', ['mutating-webhooks']],
+  ['aws-lbc', ['nonroot-v2'], 'baseline', ['write-aws-auth', 'mutating-webhooks']],
   ['external-dns', ['nonroot-v2'], 'restricted', []],
   ['ingress-nginx', ['nonroot-v2', 'nonroot-v2'], 'restricted', ['read-secrets']],
   ['karpenter', ['nonroot-v2'], 'restricted', []],

@@ -239,6 +239,7 @@ describe('risks', () => {
     ['read-secrets', holding('Role', '', 'secrets', 'list'), false],
     ['read-secrets', holding('ClusterRole', '', '*', 'watch'), true],
     ['read-secrets', holding('ClusterRole', '', 'secrets', 'get', ['one']), false],
+    ['write-aws-auth', inKubeSystem(holding('Role', '', 'configmaps', 'update')), true],
     ['create-tokens', holding('ClusterRole', '', 'serviceaccounts/token', 'create'), true],
     ['exec-in-pods', holding('Role', '', '*/exec', 'create'), false],
     ['mutating-webhooks', object('admissionregistration.k8s.io/v1', 'MutatingWebhookConfiguration', 'a'), true],
@@ -258,7 +259,7 @@ describe('risks', () => {
   });
 
   test('a harmless chart has only those of its records', () => {
-    expect(derive([service]).risks).toEqual([]);
+    expect(derive([service, inKubeSystem(object('v1', 'ConfigMap', 'settings'))]).risks).toEqual([]);
     expect(derive([service], { storageDriver: undefined }).risks[0])
       .toEqual({ id: 'read-secrets', namespace: 'apps', description: 'In namespace apps, the installer can read Secrets.', amountsToClusterAdmin: false });
   });

@@ -15,6 +15,8 @@ interface Power {
   readonly clusterScoped?: boolean;
   /** Whether the power reaches only the objects that a rule names. Writing one named Deployment, by contrast, is enough to run any pod. */
   readonly boundByName?: boolean;
+  /** Narrows the power to some of the grants on its resources. */
+  readonly only?: (grant: Grant) => boolean;
   readonly amountsToClusterAdmin: (grant: Grant) => boolean;
 }
 
@@ -48,6 +50,14 @@ const POWERS: readonly Power[] = [
     verbs: WRITE,
     resources: { '': ['secrets'] },
     amountsToClusterAdmin: nearControlPlane,
+  },
+  {
+    id: 'write-aws-auth',
+    can: 'write the aws-auth ConfigMap, which on EKS can map any IAM role to any group',
+    verbs: WRITE,
+    resources: { '': ['configmaps'] },
+    only: ({ namespace = 'kube-system', name = 'aws-auth' }) => namespace === 'kube-system' && name === 'aws-auth',
+    amountsToClusterAdmin: always,
   },
   {
     id: 'create-tokens',
@@ -200,6 +210,7 @@ function gives(grant: Grant, power: Power): boolean {
   const matches = (granted: string | undefined, wanted: string): boolean =>
     granted === '*' || granted === wanted || (wanted.includes('/') && granted === wanted.replace(/^[^/]+/, '*'));
   return !(power.clusterScoped && grant.namespace !== undefined)
+    && (power.only?.(grant) ?? true)
     && power.verbs.some((verb) => matches(grant.verb, verb))
     && Object.entries(power.resources).some(([group, resources]) =>
       matches(grant.group, group) && resources.some((resource) => matches(grant.resource, resource)));
