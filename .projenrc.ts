@@ -100,10 +100,10 @@ for (const folder of ['examples', 'scripts']) {
 }
 
 configureLint(project);
-configureTasks(project);
 configureChecks(project);
 configureCommand(project);
 configureRelease(project);
+configureTasks(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 addSuite(project, 'packages', 'Install the built packages into fresh apps, and put the examples before outside judges');

@@ -17,6 +17,11 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, hidden dependencies and residual risks', 'permission-docs.ts');
   addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
 
+  const generate = project.addTask('generate', { description: 'Regenerate every generated file, from a compiled tree' });
+  for (const name of ['default', 'docgen', 'data:actions', 'catalogue', 'docs:permissions', 'docs:tfsec']) {
+    generate.spawn(project.tasks.tryFind(name)!);
+  }
+
   const snippets = project.addTask('snippets', { description: 'Compile the snippets in the README, the doc comments and the manual' });
   snippets.exec('jsii-rosetta extract --strict');
   snippets.exec('ts-node --transpileOnly scripts/check-manual.ts');
