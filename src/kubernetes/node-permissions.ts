@@ -13,6 +13,9 @@ export interface NodeKind {
   readonly role: 'node' | 'control-plane';
 }
 
+/** For the `ruledOut` of a permission set that touches bootstrap secrets. */
+export const BOOTSTRAP_SECRET_KEY = { 'secret-customer-key': 'Cluster API\'s secrets have the AWS managed key.' };
+
 /** The features that workers and control-plane nodes share. */
 export function nodeFeatures(context: Context, options: NodeOptions, node: NodeKind): Statement[] {
   const { env, inputs } = context;

@@ -1,6 +1,9 @@
+import { ec2, eks, elb, secrets } from './actions';
+
 /** When AWS makes a further check, in words that complete "needed when". */
 export const CIRCUMSTANCES = {
   'always': 'always',
+  'documented': 'AWS documents it, although some of its own roles make the call without',
   'first-use': 'the account does not have the service-linked role yet',
   'tags-in-call': 'the call carries tags',
   'instance-profile': 'the instance has an instance profile',
@@ -43,11 +46,6 @@ const REFERENCE = 'AWS Service Authorization Reference';
 const CLUSTERAWSADM = 'clusterawsadm\'s controller policy';
 const UNCHECKED = 'general knowledge of AWS, not checked against a source';
 
-const ec2 = (...names: string[]): string[] => names.map((name) => `ec2:${name}`);
-const eks = (...names: string[]): string[] => names.map((name) => `eks:${name}`);
-const secrets = (...names: string[]): string[] => names.map((name) => `secretsmanager:${name}`);
-const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
-
 function linkedRole(calls: string[], linkedService: string, source: string, when: Circumstance = 'first-use'): HiddenDependency {
   return { calls, needs: ['iam:CreateServiceLinkedRole'], when, source, linkedService };
 }
@@ -75,30 +73,30 @@ const LOAD_BALANCING: HiddenDependency[] = [
     when: 'tags-in-call',
     source: `${REFERENCE}; kubernetes-sigs/aws-load-balancer-controller#3428`,
   },
-  { calls: elb('CreateTargetGroup'), needs: ec2('DescribeInternetGateways', 'DescribeVpcs'), when: 'always', source: ELB_GUIDE },
+  { calls: elb('CreateTargetGroup'), needs: ec2('DescribeInternetGateways', 'DescribeVpcs'), when: 'documented', source: ELB_GUIDE },
   {
     calls: elb('RegisterTargets'),
     needs: ec2('DescribeInstances', 'DescribeInternetGateways', 'DescribeSubnets', 'DescribeVpcs'),
-    when: 'always',
+    when: 'documented',
     source: ELB_GUIDE,
   },
-  { calls: elb('SetSubnets', 'SetIpAddressType', 'AttachLoadBalancerToSubnets'), needs: ec2('DescribeSubnets'), when: 'always', source: ELB_GUIDE },
+  { calls: elb('SetSubnets', 'SetIpAddressType', 'AttachLoadBalancerToSubnets'), needs: ec2('DescribeSubnets'), when: 'documented', source: ELB_GUIDE },
   {
     calls: elb('ApplySecurityGroupsToLoadBalancer'),
     needs: ec2('DescribeAccountAttributes', 'DescribeSecurityGroups'),
-    when: 'always',
+    when: 'documented',
     source: ELB_GUIDE,
   },
   { calls: elb('DescribeLoadBalancers'), needs: ec2('DescribeSecurityGroups'), when: 'elb-classic', source: ELB_GUIDE },
-  { calls: elb('RegisterInstancesWithLoadBalancer'), needs: ec2('DescribeAccountAttributes', 'DescribeInstances'), when: 'always', source: ELB_GUIDE },
-  { calls: elb('DeregisterInstancesFromLoadBalancer', 'DescribeInstanceHealth'), needs: ec2('DescribeInstances'), when: 'always', source: ELB_GUIDE },
+  { calls: elb('RegisterInstancesWithLoadBalancer'), needs: ec2('DescribeAccountAttributes', 'DescribeInstances'), when: 'documented', source: ELB_GUIDE },
+  { calls: elb('DeregisterInstancesFromLoadBalancer', 'DescribeInstanceHealth'), needs: ec2('DescribeInstances'), when: 'documented', source: ELB_GUIDE },
   {
     calls: elb('EnableAvailabilityZonesForLoadBalancer', 'DisableAvailabilityZonesForLoadBalancer'),
     needs: ec2('DescribeAccountAttributes', 'DescribeInternetGateways', 'DescribeVpcs'),
-    when: 'always',
+    when: 'documented',
     source: ELB_GUIDE,
   },
-  { calls: elb('EnableAvailabilityZonesForLoadBalancer'), needs: ec2('DescribeSubnets'), when: 'always', source: ELB_GUIDE },
+  { calls: elb('EnableAvailabilityZonesForLoadBalancer'), needs: ec2('DescribeSubnets'), when: 'documented', source: ELB_GUIDE },
 ];
 
 const EC2: HiddenDependency[] = [
@@ -123,7 +121,7 @@ const EC2: HiddenDependency[] = [
     when: 'customer-key',
     source: 'the EBS CSI driver\'s install guide; ROSANodePoolManagementPolicy',
   },
-  { calls: ec2('CreateVpcEndpoint'), needs: ec2('DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs'), when: 'always', source: REFERENCE },
+  { calls: ec2('CreateVpcEndpoint'), needs: ec2('DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs'), when: 'documented', source: REFERENCE },
   { calls: ec2('CreateVpcEndpoint'), needs: ['route53:AssociateVPCWithHostedZone'], when: 'private-dns', source: REFERENCE },
 ];
 

@@ -24,10 +24,6 @@ export interface PermissionSetDefinition {
   readonly warnings?: readonly Warning[];
 }
 
-const RULED_OUT_FOR_ALL: PermissionSetDefinition['ruledOut'] = {
-  'secret-customer-key': 'The only secrets that a component touches are Cluster API\'s, which have the AWS managed key.',
-};
-
 const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
 for (const dependency of HIDDEN_DEPENDENCIES) {
   for (const call of dependency.calls) {
@@ -43,7 +39,6 @@ for (const dependency of HIDDEN_DEPENDENCIES) {
  */
 export function permissionSet(env: Environment, definition: PermissionSetDefinition): PermissionSet {
   const policies = Object.fromEntries(Object.entries(definition.policies).map(([id, statements]) => [id, [...statements]]));
-  const ruledOut = { ...RULED_OUT_FOR_ALL, ...definition.ruledOut };
   const all = Object.values(policies).flat();
   const callers = Object.values(policies).flatMap((policy) => policy.map((caller) => ({ caller, policy })));
 
@@ -51,7 +46,7 @@ export function permissionSet(env: Environment, definition: PermissionSetDefinit
   for (const { caller, policy } of [...callers.filter((each) => !each.caller.off), ...callers.filter((each) => each.caller.off)]) {
     for (const call of caller.actions) {
       for (const dependency of DEPENDENCIES_BY_CALL.get(call) ?? []) {
-        if (ruledOut[dependency.when] || (dependency.when === 'tags-in-call' && !demandsTags(caller))) {
+        if (definition.ruledOut?.[dependency.when] || (dependency.when === 'tags-in-call' && !demandsTags(caller))) {
           continue;
         }
         const missing = dependency.needs.filter((need) => !all.some((statement) => meets(statement, need, dependency, caller)));

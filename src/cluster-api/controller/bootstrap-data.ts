@@ -1,5 +1,5 @@
-import { s3 } from './actions';
 import { owned, tagsAsOwned, WorkloadCluster } from './cluster';
+import { s3 } from '../../permissions/actions';
 import { allOf, condition } from '../../permissions/conditions';
 import { bounded } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';

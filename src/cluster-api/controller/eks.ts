@@ -1,7 +1,7 @@
-import { autoscaling, eks } from './actions';
 import { ownedByKubernetes, WorkloadCluster } from './cluster';
 import { everyScalingGroup } from './machine-pools';
 import { JOIN_SECURITY_GROUPS } from './machines';
+import { autoscaling, eks } from '../../permissions/actions';
 import { allOf, equals, requestTag } from '../../permissions/conditions';
 import { bounded } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';

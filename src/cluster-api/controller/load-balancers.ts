@@ -1,5 +1,5 @@
-import { ec2, elb } from './actions';
 import { namesOf, owned, ownedByKubernetes, tagsAsOwned, WorkloadCluster } from './cluster';
+import { ec2, elb } from '../../permissions/actions';
 import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 

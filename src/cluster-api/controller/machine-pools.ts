@@ -1,5 +1,5 @@
-import { autoscaling, ec2 } from './actions';
 import { namesOf, owned, tagsAsOwned, WorkloadCluster } from './cluster';
+import { autoscaling, ec2 } from '../../permissions/actions';
 import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';

@@ -1,5 +1,5 @@
-import { ec2 } from './actions';
 import { namesOf, owned, RETAG_RISK, tagsAsOwned, WorkloadCluster } from './cluster';
+import { ec2 } from '../../permissions/actions';
 import { bounded, createTagged, regionalReads, residual } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 

@@ -1,5 +1,5 @@
-import { ec2 } from './actions';
 import { owned, RETAG_RISK, tagsAsOwned, WorkloadCluster } from './cluster';
+import { ec2 } from '../../permissions/actions';
 import { allOf, condition, exceptTagKeys, requestTag } from '../../permissions/conditions';
 import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';

@@ -6,6 +6,7 @@ import { MACHINE_POOL_RISK, machinePools, testLaunch } from './machine-pools';
 import { JOIN_SECURITY_GROUPS, launchInManagedSubnets, machines } from './machines';
 import { managedNetwork, readNetwork, s3Endpoint, securityGroups, usersNetwork } from './network';
 import { ClusterApiControllerOptions } from './options';
+import { BOOTSTRAP_SECRET_KEY } from '../../kubernetes/node-permissions';
 import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
@@ -88,6 +89,7 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
       ]),
     },
     ruledOut: {
+      ...BOOTSTRAP_SECRET_KEY,
       'ssm-image': 'The controller resolves an image to its ID itself.',
       'private-dns': 'The only endpoint is a gateway to S3.',
       'secret-replicas': 'Bootstrap secrets have no replicas.',

@@ -1,3 +1,4 @@
+import { elb } from '../../permissions/actions';
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
@@ -7,8 +8,6 @@ import { createSecurityGroups, openClusterSecurityGroups } from '../security-gro
 
 /** An installer's API load balancer has the cluster tag too, but not this one. */
 const SERVICE_TAG = 'kubernetes.io/service-name';
-
-const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
 
 /** The service controller: classic and network load balancers, and their security groups. */
 export function serviceLoadBalancers(env: Environment, tag: string, vpcId: string | undefined): Statement[] {

@@ -8,7 +8,7 @@ import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
-import { nodeFeatures } from '../node-permissions';
+import { BOOTSTRAP_SECRET_KEY, nodeFeatures } from '../node-permissions';
 import { createVolumes, keepsOwnerTags } from '../volumes';
 
 /** The permissions of the cloud controller manager, controller by controller. */
@@ -38,6 +38,7 @@ export function controllerManagerPermissions(context: Context, options: Controll
         ...useVolumeKeys(env, keyArns),
       ],
     },
+    ruledOut: BOOTSTRAP_SECRET_KEY,
   });
 }
 

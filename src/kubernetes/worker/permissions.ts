@@ -3,7 +3,7 @@ import { Context } from '../../permissions/context';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { regionalReads } from '../../permissions/recipes';
-import { nodeFeatures } from '../node-permissions';
+import { BOOTSTRAP_SECRET_KEY, nodeFeatures } from '../node-permissions';
 
 /** The permissions of a worker node, which any pod that reaches the metadata service shares. */
 export function workerPermissions(context: Context, options: WorkerOptions): PermissionSet {
@@ -16,5 +16,6 @@ export function workerPermissions(context: Context, options: WorkerOptions): Per
         ...nodeFeatures(context, options, { clusterName, role: 'node' }),
       ],
     },
+    ruledOut: BOOTSTRAP_SECRET_KEY,
   });
 }

@@ -167,7 +167,10 @@ describe('hidden dependencies', () => {
     ['demanded tags with tagging', [createVolume, tagOnCreate('CreateVolume')]],
     ['a call that may go untagged', [allow('secretsmanager:CreateSecret', 'arn:aws:secretsmanager:*:*:secret:prod-*')]],
     ['calls that only a wildcard takes in', [allow('ec2:Associate*', ec2('instance/i-1'))]],
-    ['calls that AWS\'s own roles make without the listed reads', [allow('elasticloadbalancing:RegisterTargets', '*', OURS)]],
+    ['calls that AWS\'s own roles make without the listed reads', [
+      allow('elasticloadbalancing:RegisterTargets', '*', OURS),
+      allow('elasticloadbalancing:CreateTargetGroup', 'arn:aws:elasticloadbalancing:us-west-2:111122223333:targetgroup/ours/*'),
+    ]],
   ]);
 });
 

@@ -40,8 +40,7 @@ function isCertain({ pattern, statement }: Grant, call: Action, need: string, wh
     // A wildcard takes in calls that nobody means to make, which is no reason to ask for a right such as iam:PassRole.
     return when !== 'always' || !hasWildcard(pattern);
   }
-  // AWS's own service roles register targets and change load balancers without the reads that its guide lists for those calls.
-  return call.name.includes(':Create') && call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
+  return call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
 }
 
 function supplies(statement: Statement, need: string, call: Action): boolean {

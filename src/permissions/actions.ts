@@ -1,3 +1,4 @@
+/** Spares long lists their service prefix: `ec2('CreateRoute', 'DeleteRoute')`. */
 function actionsOf(service: string): (...names: string[]) => string[] {
   return (...names) => names.map((name) => `${service}:${name}`);
 }
@@ -7,3 +8,4 @@ export const ec2 = actionsOf('ec2');
 export const eks = actionsOf('eks');
 export const elb = actionsOf('elasticloadbalancing');
 export const s3 = actionsOf('s3');
+export const secrets = actionsOf('secretsmanager');
