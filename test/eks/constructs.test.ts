@@ -279,10 +279,13 @@ describe('KarpenterIam', () => {
     expect(actionsOf(policies)).toContain('iam:CreateInstanceProfile');
   });
 
-  test('gives both roles the path and the boundary', () => {
-    const { deployment } = deploy((stack) => ({ path: '/eks/', permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyName(stack, 'B', 'limit') }));
+  test('gives both roles the path and the boundary, and the controller its name', () => {
+    const { deployment } = deploy((stack) => ({
+      path: '/eks/', permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyName(stack, 'B', 'limit'), controllerRoleName: 'karpenter',
+    }));
     const expected = { properties: { Path: '/eks/', PermissionsBoundary: `arn:aws:iam::${ACCOUNT}:policy/limit` } };
     expect(deployment.resources('AWS::IAM::Role')).toMatchObject([expected, expected]);
+    expect(deployment.resources('AWS::IAM::Role').map(({ properties }) => properties.RoleName)).toEqual([undefined, 'karpenter']);
   });
 
   test.each([[undefined, 'Fn::Join'], [CLUSTER, 'Statement']])('on a new aws-eks-v2 cluster with clusterName %s, waits for the cluster', (clusterName, form) => {

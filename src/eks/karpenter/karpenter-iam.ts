@@ -34,6 +34,13 @@ export interface KarpenterIamProps extends KarpenterCommonOptions, PrincipalOpti
   readonly identity: Identity;
 
   /**
+   * The name of the controller's role. For a named node role, create a `KarpenterNodeRole`.
+   *
+   * @default - CloudFormation generates one
+   */
+  readonly controllerRoleName?: string;
+
+  /**
    * The roles of the nodes, such as those of your own `KarpenterNodeRole`s. The starter node class names the first.
    *
    * @default - a new `KarpenterNodeRole`
@@ -109,7 +116,8 @@ export class KarpenterIam extends Construct {
       this.interruptions = new KarpenterInterruptionQueue(this, 'Interruptions', { version: props.version });
       interruptionQueue = this.interruptions.queue;
     }
-    this.controller = new KarpenterRole(this, 'Controller', { ...props, clusterName, nodeRoles, instanceProfiles, interruptionQueue });
+    const roleName = inputs.optionalText('controllerRoleName', props.controllerRoleName, FORMATS.iamName);
+    this.controller = new KarpenterRole(this, 'Controller', { ...props, roleName, clusterName, nodeRoles, instanceProfiles, interruptionQueue });
 
     this.installation = {
       releases,
