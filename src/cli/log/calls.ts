@@ -1,0 +1,64 @@
+import { phrase } from './readings';
+import { findAction } from '../../checks/actions/action-table';
+import { member } from '../../checks/template/intrinsics';
+
+/** IAM's prefixes for the services that SDKs or CloudTrail call something else. */
+const PREFIXES = {
+  arczonalshift: 'arc-zonal-shift',
+  efs: 'elasticfilesystem',
+  eksauth: 'eks-auth',
+  eventbridge: 'events',
+  identitymanagement: 'iam',
+  monitoring: 'cloudwatch',
+  resourcegroupstaggingapi: 'tag',
+  securitytokenservice: 'sts',
+  tagging: 'tag',
+};
+
+/** S3 authorizes these calls under other names. */
+const S3_ACTIONS = {
+  CompleteMultipartUpload: 'PutObject',
+  CreateMultipartUpload: 'PutObject',
+  DeleteObjects: 'DeleteObject',
+  GetBucketEncryption: 'GetEncryptionConfiguration',
+  GetBucketLifecycleConfiguration: 'GetLifecycleConfiguration',
+  GetPublicAccessBlock: 'GetBucketPublicAccessBlock',
+  HeadBucket: 'ListBucket',
+  HeadObject: 'GetObject',
+  ListBuckets: 'ListAllMyBuckets',
+  ListMultipartUploads: 'ListBucketMultipartUploads',
+  ListObjects: 'ListBucket',
+  ListObjectsV2: 'ListBucket',
+  ListParts: 'ListMultipartUploadParts',
+  PutBucketEncryption: 'PutEncryptionConfiguration',
+  PutBucketLifecycleConfiguration: 'PutLifecycleConfiguration',
+  PutPublicAccessBlock: 'PutBucketPublicAccessBlock',
+  UploadPart: 'PutObject',
+};
+
+/** Where to look for an operation when the message names no service. */
+const USUAL_SERVICES = ['ec2', 'elasticloadbalancing', 'iam', 'sts', 's3', 'kms', 'eks', 'autoscaling', 'route53', 'sqs', 'ssm', 'ecr', 'secretsmanager'];
+
+const CALL = phrase(new RegExp([
+  /operation error ([A-Z][\w\s-]{1,40}): (\w{3,80})/, // The SDK for Go, v2
+  /when calling the (\w{3,80}?) operation/, // The CLI and boto
+  /\bAPI: ([\w-]{2,40}):(\w{3,80})/, // CloudFormation
+].map(({ source }) => source).join('|'), 'g'));
+
+/** The action that authorizes an operation, given the service as an SDK, an endpoint or IAM names it. */
+export function actionFor(service: string, operation: string): string | undefined {
+  const name = service.toLowerCase().replace(/^(amazon|aws)|\.amazonaws\.com.*|\s|v2$/g, '');
+  const prefix = member(PREFIXES, name) ?? name;
+  const renamed = prefix === 's3' ? member(S3_ACTIONS, operation) : undefined;
+  return findAction(`${prefix}:${renamed ?? operation.replace(/\d{8}\w*$/, '')}`)?.name;
+}
+
+/** The action of the last API call that a text names. An SDK names the innermost call last. */
+export function lastCallIn(text: string, code: string | undefined): string | undefined {
+  const [, goService, goOperation, cliOperation, service = goService, operation = goOperation] = [...text.matchAll(CALL)].pop() ?? [];
+  if (cliOperation === undefined) {
+    return service && actionFor(service, operation);
+  }
+  const actions = (code === 'UnauthorizedOperation' ? ['ec2'] : USUAL_SERVICES).flatMap((prefix) => actionFor(prefix, cliOperation) ?? []);
+  return actions.length === 1 ? actions[0] : undefined;
+}
