@@ -15,7 +15,7 @@ export enum ExitCode {
 export interface Io {
   readonly stdin: AsyncIterable<Uint8Array> & { readonly isTTY?: boolean };
   readonly stdout: { readonly isTTY?: boolean; write(text: string): unknown };
-  readonly stderr: { write(text: string): unknown };
+  readonly stderr: { readonly isTTY?: boolean; write(text: string): unknown };
 }
 
 /** One subcommand. To refuse its input, `run` throws an error whose message says why. */
@@ -33,15 +33,23 @@ export interface Input {
   readonly text: string;
 }
 
-/** Reads the named files, where `-` is standard input. With no names, reads standard input. */
-export async function readInputs(paths: readonly string[], io: Io): Promise<Input[]> {
-  const source = 'standard input';
+/** What messages call `-`. */
+export const STANDARD_INPUT = 'standard input';
+
+/** The files to read, each once, where `-` is standard input. With no names, that is standard input. */
+export function inputPaths(paths: readonly string[], io: Io): string[] {
   if (paths.length === 0 && io.stdin.isTTY) {
-    throw new InputError(source, 'Nothing is piped in. Pipe the input to the command, or name a file.');
+    throw new InputError(STANDARD_INPUT, 'Nothing is piped in. Pipe the input to the command, or name a file.');
   }
+  return [...new Set(paths.length > 0 ? paths : ['-'])];
+}
+
+/** Reads the files that `inputPaths` gives, each as a whole. */
+export async function readInputs(paths: readonly string[], io: Io): Promise<Input[]> {
   const inputs: Input[] = [];
-  for (const path of new Set(paths.length > 0 ? paths : ['-'])) {
-    inputs.push(path === '-' ? { source, text: await readTextStream(io.stdin, source) } : { source: path, text: readTextFile(path) });
+  for (const path of inputPaths(paths, io)) {
+    const source = path === '-' ? STANDARD_INPUT : path;
+    inputs.push({ source, text: path === '-' ? await readTextStream(io.stdin, source) : readTextFile(path) });
   }
   return inputs;
 }

@@ -2,12 +2,13 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { ExitCode, Io, Subcommand } from './command';
+import { diff } from './diff/diff';
+import { explain } from './explain/explain';
 import { rbac } from './rbac';
+import { report } from './report/report';
 
 /** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
-const SUBCOMMANDS: Subcommand[] = [
-  rbac,
-];
+const SUBCOMMANDS: Subcommand[] = [explain, report, diff, rbac];
 
 const EXIT_CODES_HELP = `
 Exit codes:

@@ -36,3 +36,12 @@ test.each([
 ])('%j is refused in one line', async (args, stderr) => {
   expect(await run(args, undefined, [echo])).toEqual({ exitCode: 2, stdout: '', stderr });
 });
+
+test('the command does not load the CDK', async () => {
+  await jest.isolateModulesAsync(async () => {
+    jest.doMock('aws-cdk-lib', () => { throw new Error('aws-cdk-lib was loaded'); });
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const fresh: typeof import('./run') = require('./run');
+    expect(await fresh.run(['explain'], 'is not authorized to perform: kms:Decrypt')).toMatchObject({ exitCode: 0, stderr: '' });
+  });
+});

@@ -1,0 +1,117 @@
+import { Diagnosis, shellWord } from './diagnosis';
+import { DEFAULT_SCCS, Scc } from '../../rbac/private/default-sccs';
+import { KubernetesDenial } from '../log/denial';
+import { listOf } from '../words';
+
+const ADMINISTRATOR = 'an administrator of the cluster';
+const DERIVE = 'For a Helm release, `cdk-k8s-least-privilege rbac` and the construct HelmInstallerRbac derive all the rules from the chart.';
+const CHOOSE = '`cdk-k8s-least-privilege rbac --scc` picks the tightest SCC from the chart\'s render, and the construct SccBinding binds it.';
+
+/** The fields by which a pod reaches its host, with what an SCC must admit for each. No change of IDs gets round these. */
+const HOST_ACCESS: Record<string, keyof Scc | undefined> = {
+  privileged: 'privileged',
+  hostPath: 'hostPath',
+  hostNetwork: 'hostNetwork',
+  hostPort: 'hostNetwork',
+  hostPID: 'hostPidAndIpc',
+  hostIPC: 'hostPidAndIpc',
+};
+
+/** Explains a refusal by an API server. */
+export function fromKubernetes(denial: KubernetesDenial): Diagnosis {
+  const { principal = 'The caller', details = [] } = denial;
+  switch (denial.type) {
+    case 'verb':
+      return verbIsMissing(denial);
+    case 'escalation':
+      return {
+        cause: 'rbac',
+        why: [
+          `${principal} tried to create or bind a role with rules that it does not hold itself, which Kubernetes refuses as escalation.`,
+          ...details.length > 0 ? [`It lacks: ${details.slice(0, 10).join('; ')}${details.length > 10 ? `; and ${details.length - 10} more` : ''}.`] : [],
+        ],
+        who: ADMINISTRATOR,
+        how: [...ownAccount(principal), 'Give the installer those rules, or have an administrator install the chart\'s roles.', DERIVE],
+      };
+    case 'finalizers':
+      return {
+        cause: 'rbac',
+        why: ['Setting blockOwnerDeletion takes the right to update the owner\'s finalizers. OpenShift enforces that.'],
+        who: ADMINISTRATOR,
+        how: ['Add the verb update on the finalizers subresource of the owner\'s type to the controller\'s role.'],
+      };
+    case 'scc':
+      return notAdmitted(details);
+    case 'pod-security':
+      return {
+        cause: 'scc',
+        why: [`The pod does not meet the Pod Security level ${details[0]}, which its namespace enforces. This is admission, and not RBAC.`],
+        who: 'whoever owns the pod\'s spec',
+        how: ['Change the fields that the message lists. If the pod needs them, run it in a namespace of its own with a pod-security.kubernetes.io/enforce label that fits.'],
+      };
+    case 'unauthenticated':
+      return {
+        cause: 'unknown',
+        why: ['The API server did not accept the caller\'s credentials, so RBAC was never consulted.'],
+        who: ADMINISTRATOR,
+        how: ['Log in again. On EKS, check that the IAM principal that `aws sts get-caller-identity` shows has an access entry.'],
+      };
+  }
+}
+
+function verbIsMissing({ action = '', resource = '', principal = '', namespace }: KubernetesDenial): Diagnosis {
+  const where = namespace === undefined ? 'at the cluster scope' : `in the namespace ${namespace}`;
+  const why = [`No role that is bound to ${principal} lets it ${action} ${resource} ${where}.`];
+  if (principal === 'system:anonymous' || principal.startsWith('system:node:')) {
+    const whose = principal === 'system:anonymous' ? 'no credentials' : 'a node\'s credentials';
+    return { cause: 'rbac', why, who: 'whoever configures the caller', how: [`The call came with ${whose}. Bind nothing to that user: fix the caller's identity.`] };
+  }
+  const [type, subresource] = resource.split('/');
+  const check = ['kubectl auth can-i', shellWord(action), shellWord(type || resource), ...type && subresource ? ['--subresource', shellWord(subresource)] : [],
+    ...namespace === undefined ? ['-A'] : ['-n', shellWord(namespace)], '--as', shellWord(principal)].join(' ');
+  return {
+    cause: 'rbac',
+    why,
+    who: namespace === undefined ? ADMINISTRATOR : `an administrator of the namespace ${namespace}`,
+    how: [
+      ...ownAccount(principal),
+      `Bind a ${namespace === undefined ? 'ClusterRole' : 'Role'} with the verb ${action} on ${resource} to the caller.`,
+      ...action === 'list' && ['secrets', 'configmaps'].includes(resource) ? ['If the caller is Helm or Tiller, this is where it keeps its releases.'] : [],
+      DERIVE,
+      `To check: \`${check}\``,
+    ],
+  };
+}
+
+function ownAccount(principal: string): string[] {
+  return /^system:serviceaccount:[^:]+:default$/.test(principal)
+    ? ['Every pod that names no service account shares this one, so first give the workload an account of its own.']
+    : [];
+}
+
+/** A pod that must reach its host lacks the RBAC to use a wider SCC. Any other pod can be made to fit the one that it has. */
+function notAdmitted(fields: readonly string[]): Diagnosis {
+  const refused = fields.length > 0 ? `what it sets for ${listOf(fields, 'and', 8)}` : 'it';
+  const why = [`No security context constraint (SCC) that the pod's service account may use admits ${refused}.`];
+  const needs = fields.flatMap((field) => (Object.hasOwn(HOST_ACCESS, field) ? HOST_ACCESS[field]! : []));
+  if (needs.length === 0) {
+    return {
+      cause: 'scc',
+      why,
+      who: `whoever owns the pod's spec, or ${ADMINISTRATOR}`,
+      how: [
+        'Remove those settings if the image can do without them: OpenShift assigns user and group IDs itself.',
+        'Otherwise let a service account that only this workload has use one more SCC.',
+        CHOOSE,
+      ],
+    };
+  }
+  const scc = DEFAULT_SCCS.find((each) => needs.every((need) => each[need])
+    && (!fields.includes('runAsUser') || each.user === 'any') && (!fields.includes('capabilities') || each.capabilities === 'any'));
+  return {
+    cause: 'rbac',
+    why: [...why, `That takes an SCC such as ${scc?.name}, and no role gives the account the verb use on it.`],
+    who: ADMINISTRATOR,
+    how: ['If the pod really needs its host, give it a service account of its own, and bind that SCC to that account alone.', CHOOSE],
+  };
+}
