@@ -38,7 +38,8 @@ export function layOut({ identities, links }: Report): Block[] {
     heading(1, TITLE),
     paragraph(
       `${counted(identities.length, 'identity', 'identities')}, read from the templates of the cloud assembly. `,
-      'Resource policies, service control policies and changes made outside the app are not shown. A name such as ',
+      'It does not show resource policies, service control policies, changes made outside the app, or acknowledgements made on a whole app or stage. ',
+      'A name such as ',
       code('<Stack/Key.Arn>'), ' stands for a value that is known only at deploy time.',
     ),
     {
