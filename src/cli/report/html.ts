@@ -4,7 +4,7 @@ import { Report } from './model';
 import { drawLinks, PICTURE_STYLE } from './picture';
 
 /** Longer names, other than actions, may break anywhere, so that a table keeps to the page. */
-const LONGEST_UNBROKEN = 32;
+const LONGEST_UNBROKEN = 26;
 
 const STYLE = `
 :root { color-scheme: light dark; --text: #1c2330; --page: #fff; --shade: #f1f4f8; --rule: #ccd3de; --accent: #0b5cad; --warm: #a34d00; }
@@ -20,6 +20,7 @@ code.long { display: inline-block; min-width: ${LONGEST_UNBROKEN}ch; overflow-wr
 .wide { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .4rem .6rem; border: 1px solid var(--rule); text-align: left; vertical-align: top; }
+td:last-child { min-width: 12rem; overflow-wrap: anywhere; }
 th { background: var(--shade); }
 td div + div { margin-top: .25rem; }
 tr { break-inside: avoid; }`;
