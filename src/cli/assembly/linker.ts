@@ -1,6 +1,6 @@
 import { membersOf, Stack } from './stacks';
 import { digest } from '../../checks/digest';
-import { alternatives, isObject, JsonObject, member, replacePlaceholders } from '../../checks/template/intrinsics';
+import { alternatives, isObject, JsonObject, member, placeholder, replacePlaceholders } from '../../checks/template/intrinsics';
 
 /** Where a name of the linked templates comes from. */
 export interface Origin {
@@ -12,6 +12,8 @@ export interface Origin {
 
 /** References between stacks never form a cycle. This many steps mean that a template is damaged. */
 const MAX_REFERENCE_STEPS = 20;
+
+const LABEL = /<[^<>]+>/g;
 
 /**
  * Rewrites templates as if they were one: logical IDs become unique, and imports, outputs and the parameters of nested stacks
@@ -134,7 +136,12 @@ export function reference(path: string, ...attribute: string[]): string {
 
 /** A labelled text as a pattern, with `*` for each deploy-time value. */
 export function asPattern(text: string): string {
-  return text.replace(/<[^<>]+>/g, '*');
+  return text.replace(LABEL, '*');
+}
+
+/** A labelled text with the plain placeholders that the checks' functions know. */
+export function unlabelled(text: string): string {
+  return text.replace(LABEL, placeholder('Value'));
 }
 
 /** Whether the CDK writes the partition out depends on a feature flag, which must not look like a change. */

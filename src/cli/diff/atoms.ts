@@ -1,8 +1,10 @@
 import { findAction } from '../../checks/actions/action-table';
+import { mayMatch } from '../../checks/policy/arns';
+import { isNegated } from '../../checks/policy/conditions';
 import { Condition, Statement } from '../../checks/policy/document';
-import { hasWildcard, matchesPattern } from '../../checks/policy/patterns';
+import { hasWildcard, matchesPattern, patternsOverlap } from '../../checks/policy/patterns';
 import { Grant } from '../assembly/identity';
-import { asPattern } from '../assembly/linker';
+import { asPattern, unlabelled } from '../assembly/linker';
 import { unique } from '../words';
 
 /** One pattern, or everything but some patterns, as `NotAction` and `NotResource` have it. */
@@ -56,7 +58,7 @@ function includesScope(outer: Scope, inner: Scope, test: (outer: string, inner: 
     return test(outer, typeof inner === 'string' ? inner : '*');
   }
   return outer.except.every((excluded) => (typeof inner === 'string'
-    ? !mayOverlap(excluded.toLowerCase(), inner.toLowerCase())
+    ? !patternsOverlap(asPattern(excluded).toLowerCase(), asPattern(inner).toLowerCase())
     : inner.except.some((other) => test(other, excluded))));
 }
 
@@ -65,17 +67,9 @@ function includesPattern(outer: string, inner: string): boolean {
   return outer === inner || (!(outer.includes('?') && asPattern(inner).includes('*')) && matchesPattern(outer, inner));
 }
 
-/** Judges by what precedes the first wildcard, so a "no" is certain. */
-function mayOverlap(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((pattern) => asPattern(pattern).split(/[*?]/)[0]);
-  return first.startsWith(second) || second.startsWith(first);
-}
-
 function mayApply(action: Scope, target: Scope): boolean {
   const types = typeof action === 'string' ? findAction(action)?.resourceTypes ?? [] : [];
-  const resourceOf = (arn: string): string => asPattern(arn).split(':').slice(5).join(':');
-  return types.length === 0 || typeof target !== 'string' || !target.startsWith('arn:')
-    || types.some(({ arns }) => arns.some((arn) => mayOverlap(resourceOf(arn), resourceOf(target))));
+  return types.length === 0 || typeof target !== 'string' || types.some((type) => mayMatch(unlabelled(target), type));
 }
 
 /** A test that passes for any one of its values is as good as one statement for each value. */
@@ -87,10 +81,6 @@ function combinationsOf({ conditions, hasUnknownConditions }: Statement): Condit
     const options = splits ? condition.values.map((value) => ({ ...condition, values: [value] })) : [condition];
     return combinations.flatMap((combination) => options.map((option) => [...combination, option]));
   }, [unknown]);
-}
-
-function isNegated({ operator }: Condition): boolean {
-  return operator.includes('Not');
 }
 
 function implies(given: Condition, demand: Condition): boolean {

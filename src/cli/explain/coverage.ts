@@ -1,4 +1,5 @@
 import { identityNamed } from './principal';
+import { isNegated } from '../../checks/policy/conditions';
 import { Condition, Statement } from '../../checks/policy/document';
 import { matchesPattern } from '../../checks/policy/patterns';
 import { Identity } from '../assembly/identity';
@@ -49,12 +50,11 @@ export function passes(condition: Condition, denial: AwsDenial): Verdict {
   if (operator === 'Null') {
     return values.includes(String(actual.length === 0));
   }
-  const isNegated = operator.includes('Not');
-  const fits = (value: string): boolean => isNegated !== values.some((expected) => (
+  const fits = (value: string): boolean => isNegated(condition) !== values.some((expected) => (
     /Like|Arn/.test(operator) || expected.includes('<') ? matchesPattern(asPattern(expected), value) : expected === value
   ));
   if (actual.length === 0) {
-    return operator.endsWith('IfExists') || operator.startsWith('ForAllValues:') || (isNegated && !operator.startsWith('ForAnyValue:'));
+    return operator.endsWith('IfExists') || operator.startsWith('ForAllValues:') || (isNegated(condition) && !operator.startsWith('ForAnyValue:'));
   }
   return operator.startsWith('ForAllValues:') ? actual.every(fits) : actual.some(fits);
 }

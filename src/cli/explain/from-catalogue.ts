@@ -1,7 +1,7 @@
 import { nameOf, Offer, offersOf } from './catalogue';
 import { Cause, Diagnosis, NamedDenial, nextStep, POLICY_OWNER, props, shellWord, shown } from './diagnosis';
 import { hiddenBehind, linkedServiceOf } from './hidden';
-import { actionTableDate, findAction } from '../../checks/actions/action-table';
+import { actionTableDate, findAction, isUnscopable } from '../../checks/actions/action-table';
 import { listOf, unique } from '../words';
 
 /** What the library's own permission sets say about a denial, when the caller's policies are not at hand. */
@@ -21,7 +21,7 @@ export function fromCatalogue(denial: NamedDenial): Diagnosis {
   const entries = offers.map(({ entry }) => entry);
   const hidden = hiddenBehind(denial, (call) => entries.length === 0 || offersOf(call).some(({ entry }) => entries.includes(entry)));
   // AWS words a missing action, a resource that is not listed and a failed condition alike. Only an action with nothing to scope is clear.
-  const hasNoScope = known.resourceTypes.length === 0
+  const hasNoScope = isUnscopable(known)
     || (!resource?.startsWith('arn:') && statements.length > 0 && statements.every(({ anyResource, conditionKeys }) => anyResource && !conditionKeys));
   const isCreation = action === 'iam:CreateServiceLinkedRole';
   const cause: Cause = hidden?.isCertain && (hasNoScope || isCreation) ? 'hidden-dependency' : hasNoScope && policyType !== 'other' ? 'missing-action' : 'unknown';

@@ -37,7 +37,9 @@ export function hiddenBehind(denial: NamedDenial, holds: (call: string) => boole
   const isCertain = observed.length > 0 || isNeverCalled(action, entries);
   const calls = entries.flatMap((entry) => entry.calls);
   const services = listOf(calls.map((caller) => caller.split(':')[0]).map((prefix) => SERVICE_NAMES[prefix] ?? prefix.toUpperCase()), 'or');
-  const when = entries.every((entry) => entry.when === entries[0].when) && entries[0].when !== 'always' ? `, when ${CIRCUMSTANCES[entries[0].when]}` : '';
+  const when = entries.every((entry) => entry.when === entries[0].when) && !['always', 'documented'].includes(entries[0].when)
+    ? `, when ${CIRCUMSTANCES[entries[0].when]}`
+    : '';
   const during = `${listOf(calls, 'or', 2)}${when}`;
   return {
     isCertain,

@@ -2,8 +2,10 @@ import { offersOf } from './catalogue';
 import { coversResource, passes, testsRegion, valuesOf } from './coverage';
 import { APP_OWNER, Diagnosis, NamedDenial, nextStep, props, shown } from './diagnosis';
 import { hiddenBehind } from './hidden';
+import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../checks/policy/conditions';
 import { Condition } from '../../checks/policy/document';
 import { coversAction, Grant, Identity, titleOf } from '../assembly/identity';
+import { asPattern } from '../assembly/linker';
 import { listOf, unique } from '../words';
 
 type Answer = Omit<Diagnosis, 'who'>;
@@ -132,18 +134,19 @@ function grantByHand({ action, resource }: NamedDenial, { kind, path, components
 
 /** `ec2 instance`, from an ARN. */
 function typeOf(arn: string): string {
-  const [, , service, , , resource = ''] = arn.replace(/<[^<>]+>/g, '').split(':');
+  const [, , service, , , resource = ''] = asPattern(arn).split(':');
   return `${service} ${service === 's3' ? '' : resource.split('/')[0]}`;
 }
 
 /** A condition in words. */
-function demand({ operator, key, values }: Condition): string {
-  const [, kind, tag] = /:(Resource|Request)Tag\/(.+)/.exec(key) ?? [];
-  const subject = tag === undefined ? key : `the ${kind.toLowerCase()}'s tag ${tag}`;
-  if (operator === 'Null' || (operator === 'StringLike' && values.includes('*'))) {
-    return `${subject} is ${values.includes('true') ? 'absent' : 'present'}`;
+function demand(condition: Condition): string {
+  const { operator, key, values } = condition;
+  const [resourceTag, requestTag] = [resourceTagOf(key), requestTagOf(key)];
+  const subject = resourceTag ? `the resource's tag ${resourceTag}` : requestTag ? `the request's tag ${requestTag}` : key;
+  if (acceptsAnyValue(condition)) {
+    return `${subject} is ${demandsAbsence(condition) || isNegated(condition) ? 'absent' : 'present'}`;
   }
-  const verb = `${operator.startsWith('ForAllValues:') ? 'holds only what is' : 'is'}${operator.includes('Not') ? ' not' : ''}`;
+  const verb = `${operator.startsWith('ForAllValues:') ? 'holds only what is' : 'is'}${isNegated(condition) ? ' not' : ''}`;
   return `${subject} ${verb} ${listOf(values.map(shown), 'or', 8)}${operator.endsWith('IfExists') ? ' or absent' : ''}`;
 }
 

@@ -1,4 +1,4 @@
-import { findAction } from '../../checks/actions/action-table';
+import { findAction, isUnscopable } from '../../checks/actions/action-table';
 import { Condition, Statement } from '../../checks/policy/document';
 import { hasWildcard, matchesPattern } from '../../checks/policy/patterns';
 import { WildcardKind } from '../../permissions/statement';
@@ -99,8 +99,8 @@ function wildcardOf({ effect, actions, notActions, resources, notResources, rati
   if (effect === 'Deny' || (![...actions, ...resources].some(hasWildcard) && notActions.length + notResources.length === 0)) {
     return null;
   }
-  const isUnscopable = actions.length > 0 && actions.every((action) => findAction(action)?.resourceTypes.length === 0);
-  return rationale?.wildcard ?? (isUnscopable ? 'unscopable' : 'unexplained');
+  const isForced = actions.length > 0 && actions.map(findAction).every((action) => action && isUnscopable(action));
+  return rationale?.wildcard ?? (isForced ? 'unscopable' : 'unexplained');
 }
 
 function linksOf(identity: Identity, all: readonly Identity[]): Link[] {
