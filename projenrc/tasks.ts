@@ -10,6 +10,8 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   // An install from a git URL has no lib/ without this. The guard spares every other install a compile.
   project.package.setScript('prepare', 'node -e "process.exitCode = +!fs.existsSync(\'.jsii\')" || projen compile');
 
+  project.compileTask.exec('ts-node --transpileOnly scripts/lazy-index.ts');
+
   const examples = project.addTask('examples', { description: 'Synthesize every example with the CDK CLI, offline' });
   examples.spawn(project.compileTask);
   examples.exec('ts-node --transpileOnly scripts/synth-examples.ts', { receiveArgs: true });

@@ -4,7 +4,7 @@
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { App, Stack, Validations } from 'aws-cdk-lib';
+import { App, Aws, Stack, Validations } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 
 type Library = typeof import('../../src');
@@ -34,7 +34,7 @@ function withConstructs(scope: Construct, clusterName: string): void {
   const { ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, MachineApiRole, WorkerInstanceRole } = library();
   const iam = iamModule();
   const oidcProvider = iam.OidcProviderNative.fromOidcProviderArn(scope, 'Provider', `arn:aws:iam::${ENV.account}:oidc-provider/oidc.example.com`);
-  const nodeRoles = [iam.Role.fromRoleArn(scope, 'Node', `arn:aws:iam::${ENV.account}:role/node`)];
+  const nodeRoles = [iam.Role.fromRoleArn(scope, 'Node', `arn:${Stack.of(scope).partition}:iam::${ENV.account}:role/node`)];
   new WorkerInstanceRole(scope, 'Worker');
   new ControllerManagerRole(scope, 'ControlPlane', { clusterName });
   new ImageRegistryUser(scope, 'Registry', { infrastructureId: clusterName });
@@ -44,6 +44,7 @@ function withConstructs(scope: Construct, clusterName: string): void {
 
 function byHand(scope: Construct, holders: Holder[]): void {
   const iam = iamModule();
+  const inPartition = (arn: string): string => arn.replace('arn:aws:', `arn:${Aws.PARTITION}:`);
   holders.forEach(({ trust, policies }, index) => {
     const federated = trust?.Principal.Federated;
     const role = trust && new iam.Role(scope, `Role${index}`, {
@@ -59,7 +60,7 @@ function byHand(scope: Construct, holders: Holder[]): void {
       roles: role && [role],
       groups: group && [group],
       statements: statements.map(({ Action, Resource, Condition }) => new iam.PolicyStatement({
-        actions: [Action].flat(), resources: [Resource].flat(), conditions: Condition,
+        actions: [Action].flat(), resources: [Resource].flat().map(inPartition), conditions: Condition,
       })),
     }));
   });
@@ -109,9 +110,7 @@ const WORKLOADS: Record<string, (app: App, count: number) => void> = {
   'karpenter': (app) => {
     const cluster = eksCluster(app);
     const { Identity, KarpenterIam } = library();
-    new KarpenterIam(cluster.stack, 'Karpenter', {
-      clusterName: cluster.clusterName, version: '1.14.1', identity: Identity.irsa(cluster.openIdConnectProvider),
-    });
+    new KarpenterIam(cluster.stack, 'Karpenter', { cluster, version: '1.14.1', identity: Identity.irsa(cluster.openIdConnectProvider) });
   },
   'cdk-eks-karpenter': (app) => {
     const cluster = eksCluster(app);
@@ -121,7 +120,8 @@ const WORKLOADS: Record<string, (app: App, count: number) => void> = {
 
 const [name, count = '1', keepIn] = process.argv.slice(2);
 const outdir = keepIn ?? fs.mkdtempSync(path.join(os.tmpdir(), 'benchmark-'));
-const app = new App({ outdir, context: { '@aws-cdk/core:enablePartitionLiterals': true } });
+// A kept assembly is there to be copied from, which literal ARNs make simple.
+const app = new App({ outdir, context: { '@aws-cdk/core:enablePartitionLiterals': keepIn !== undefined } });
 WORKLOADS[name](app, Number(count));
 const assembly = app.synth();
 

@@ -1,5 +1,4 @@
 import { Annotations, CfnResource, IResolveContext, Lazy, Stack, Token } from 'aws-cdk-lib';
-import { PolicyDocument } from 'aws-cdk-lib/aws-iam';
 import { IConstruct } from 'constructs';
 import { Conditions } from '../permissions/conditions';
 import { replaceTokens } from '../private/tokens';
@@ -24,7 +23,7 @@ export class DeployTimeKeys {
   }
 
   /** If anything was masked, writes `document` into the template as a string, as it stands at synthesis. */
-  public unmask(owner: IConstruct, property: string, document: PolicyDocument): void {
+  public unmask(owner: IConstruct, property: string, document: unknown): void {
     const resource = owner.node.defaultChild;
     // With `Role.customizeRoles()` there may be no resource.
     if (this.markers.length === 0 || !CfnResource.isCfnResource(resource)) {

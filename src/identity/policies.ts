@@ -1,8 +1,9 @@
 import { Annotations } from 'aws-cdk-lib';
-import { IGroup, IRole, ManagedPolicy, PolicyDocument, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { IGroup, IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { acknowledge, acknowledgeWildcards } from './acknowledge';
 import { DeployTimeKeys } from './deploy-time-keys';
+import { FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
@@ -49,18 +50,10 @@ export function attachPermissions(scope: Construct, context: Context, permission
 
 function createPolicy(scope: Construct, id: string, statements: readonly Statement[], { roles, groups, path }: Attachment): ManagedPolicy {
   const keys = new DeployTimeKeys();
-  const document = new PolicyDocument({
-    // Merging statements would part them from their reasons.
-    minimize: false,
-    statements: statements.map(({ actions, resources, conditions }) => new PolicyStatement({
-      actions: [...actions],
-      resources: [...resources],
-      conditions: conditions && keys.mask(conditions),
-    })),
-  });
+  const document = new FixedDocument(statements.map((each) => ({ ...each, conditions: each.conditions && keys.mask(each.conditions) })));
   // No name and no description: a change to either would replace the policy.
   const policy = new ManagedPolicy(scope, id, { document, roles, groups, path });
-  keys.unmask(policy, 'PolicyDocument', document);
+  keys.unmask(policy, 'PolicyDocument', document.toJSON());
   return policy;
 }
 

@@ -1,4 +1,5 @@
 import { Aws } from 'aws-cdk-lib';
+import { statementJson } from './fixed-document';
 import { Context } from '../permissions/context';
 import { Statement } from '../permissions/statement';
 import { tokenMarkers } from '../private/tokens';
@@ -31,7 +32,7 @@ export function checkPolicySize(context: Context, policyId: string, statements: 
 }
 
 function sizeOf(context: Context, statement: Statement): number {
-  const json = JSON.stringify({ Action: statement.actions, Condition: statement.conditions, Effect: 'Allow', Resource: statement.resources });
+  const json = JSON.stringify(statementJson(statement));
   return tokenMarkers(json).reduce((size, marker) => size - marker.length + longestValue(context, marker), json.length);
 }
 

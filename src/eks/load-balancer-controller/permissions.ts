@@ -1,6 +1,7 @@
 import { protections, usersResources } from './integrations';
 import { LoadBalancerControllerOptions } from './options';
 import { createSecurityGroups, EDIT_INGRESS, openClusterSecurityGroups } from '../../kubernetes/security-groups';
+import { elb } from '../../permissions/actions';
 import { allOf, condition, exceptTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
@@ -13,7 +14,6 @@ import { clusterTag } from '../../permissions/tags';
 /** The controller puts the cluster's name in this tag on all that it makes. Names can be set by annotation, so they confine nothing. */
 const CLUSTER_NAME_TAG = 'elbv2.k8s.aws/cluster';
 
-const elb = (...names: string[]): string[] => names.map((name) => `elasticloadbalancing:${name}`);
 
 /** The permissions of the AWS Load Balancer Controller. */
 export function loadBalancerControllerPermissions(context: Context, options: LoadBalancerControllerOptions): PermissionSet {

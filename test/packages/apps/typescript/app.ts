@@ -1,10 +1,10 @@
 // The five main constructs. The apps in the other languages must give the same template.
 import { App, Stack, Validations } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
+import { AwsSolutionsChecks } from 'cdk-nag';
 import {
   ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, LeastPrivilegeChecks, MachineApiRole, TfsecChecks, WorkerInstanceRole,
 } from 'cdk-k8s-least-privilege';
-import { AwsSolutionsChecks } from 'cdk-nag';
 
 const app = new App({ analyticsReporting: false });
 Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));

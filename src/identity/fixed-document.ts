@@ -1,0 +1,57 @@
+import { Aws, IResolveContext } from 'aws-cdk-lib';
+import { PolicyDocument } from 'aws-cdk-lib/aws-iam';
+import { Statement } from '../permissions/statement';
+import { tokenMarkers } from '../private/tokens';
+
+const PSEUDO_PARAMETERS = [Aws.PARTITION, Aws.REGION, Aws.ACCOUNT_ID];
+
+type Permission = Pick<Statement, 'actions' | 'resources' | 'conditions'>;
+
+/** A statement as IAM reads it. */
+export function statementJson({ actions, resources, conditions }: Permission): object {
+  return { Action: oneOrMany(actions), Condition: conditions, Effect: 'Allow', Resource: oneOrMany(resources) };
+}
+
+/**
+ * A document that renders its statements exactly as given. An ordinary one may merge and reorder them, which would part them from their
+ * recorded reasons.
+ */
+export class FixedDocument extends PolicyDocument {
+  private readonly json: { readonly Statement: object[]; readonly Version: string };
+  private readonly hasReferences: boolean;
+  private resolved?: string;
+
+  constructor(statements: readonly Permission[]) {
+    super();
+    this.json = { Statement: statements.map(statementJson), Version: '2012-10-17' };
+    this.hasReferences = tokenMarkers(JSON.stringify(this.json)).some((marker) => !PSEUDO_PARAMETERS.includes(marker));
+  }
+
+  public override get isEmpty(): boolean {
+    return this.statementCount === 0;
+  }
+
+  public override get statementCount(): number {
+    return this.json.Statement.length;
+  }
+
+  public override resolve(context: IResolveContext): unknown {
+    if (this.hasReferences) {
+      return this.json;
+    }
+    // Synthesis resolves a document three times or more, which is most of its cost. Without references the result cannot change,
+    // and what a post-processor returns is not walked again.
+    const resolved = this.resolved ??= JSON.stringify(context.resolve(this.json));
+    context.registerPostProcessor({ postProcess: () => JSON.parse(resolved) });
+    return {};
+  }
+
+  public override toJSON(): unknown {
+    return this.json;
+  }
+}
+
+function oneOrMany(values: readonly string[]): string | string[] {
+  const distinct = [...new Set(values)];
+  return distinct.length === 1 ? distinct[0] : distinct;
+}
