@@ -34,7 +34,8 @@ function components(): Component[] {
     const stem = construct.replace(/(Irsa)?(Role|User)$/, '');
     const twin = twins.get(stem) ?? { constructs: [], statements: [] };
     const known = new Set(twin.statements.map((statement) => JSON.stringify(statement)));
-    twins.set(stem, { constructs: [...twin.constructs, construct], statements: [...twin.statements, ...[...statements].flatMap(([key, each]) => known.has(key) ? [] : each)] });
+    const added = [...statements].flatMap(([key, each]) => known.has(key) ? [] : each);
+    twins.set(stem, { constructs: [...twin.constructs, construct], statements: [...twin.statements, ...added] });
   }
   return [...twins.values()];
 }

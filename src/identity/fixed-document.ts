@@ -1,4 +1,4 @@
-import { Aws, IResolveContext } from 'aws-cdk-lib';
+import { Aws, IResolveContext, Stack, Token } from 'aws-cdk-lib';
 import { PolicyDocument } from 'aws-cdk-lib/aws-iam';
 import { Statement } from '../permissions/statement';
 import { tokenMarkers } from '../private/tokens';
@@ -24,7 +24,8 @@ export class FixedDocument extends PolicyDocument {
   constructor(statements: readonly Permission[]) {
     super();
     this.json = { Statement: statements.map(statementJson), Version: '2012-10-17' };
-    this.hasReferences = tokenMarkers(JSON.stringify(this.json)).some((marker) => !PSEUDO_PARAMETERS.includes(marker));
+    this.hasReferences = statements.some(({ resources }) => Token.isUnresolved(resources))
+      || tokenMarkers(JSON.stringify(this.json)).some((marker) => !PSEUDO_PARAMETERS.includes(marker));
   }
 
   public override get isEmpty(): boolean {
@@ -41,7 +42,7 @@ export class FixedDocument extends PolicyDocument {
     }
     // Synthesis resolves a document three times or more, which is most of its cost. Without references the result cannot change,
     // and what a post-processor returns is not walked again.
-    const resolved = this.resolved ??= JSON.stringify(context.resolve(this.json));
+    const resolved = this.resolved ??= JSON.stringify(Stack.of(context.scope).resolve(this.json));
     context.registerPostProcessor({ postProcess: () => JSON.parse(resolved) });
     return {};
   }
@@ -53,5 +54,6 @@ export class FixedDocument extends PolicyDocument {
 
 function oneOrMany(values: readonly string[]): string | string[] {
   const distinct = [...new Set(values)];
-  return distinct.length === 1 ? distinct[0] : distinct;
+  // A lazy list looks like a list of one.
+  return distinct.length === 1 && !Token.isUnresolved(distinct) ? distinct[0] : distinct;
 }

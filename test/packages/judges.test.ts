@@ -32,9 +32,10 @@ test('an example deploys to moto, and its role and policies read back as written
   const [file] = templatesOf('karpenter-existing-cluster');
   const written = Object.values<any>(JSON.parse(fs.readFileSync(file, 'utf8')).Resources).map(({ Properties }) => Properties);
   const policies = written.flatMap((properties) => properties.PolicyDocument ?? []);
+  const [trust] = written.flatMap((properties) => properties.AssumeRolePolicyDocument ?? []);
 
   const roles = JSON.parse(run(ROOT, path.join(VENV, 'bin', 'python'), path.join(__dirname, 'deploy_to_moto.py'), file));
   expect(policies).toHaveLength(4);
-  expect(roles).toEqual([{ trust: written.find((each) => each.AssumeRolePolicyDocument).AssumeRolePolicyDocument, policies: expect.arrayContaining(policies) }]);
+  expect(roles).toEqual([{ trust, policies: expect.arrayContaining(policies) }]);
   expect(roles[0].policies).toHaveLength(policies.length);
 });
