@@ -107,6 +107,6 @@ configureTasks(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 addSuite(project, 'packages', 'Install the built packages into fresh apps, and put the examples before outside judges');
-addSuite(project, 'languages', 'Run an app on the Go package, and generate the Java and .NET sources');
+addSuite(project, 'languages', 'Run an app in Go and one in Java, and generate the .NET sources');
 
 project.synth();

@@ -1,0 +1,38 @@
+import io.github.cdklabs.cdknag.AwsSolutionsChecks;
+import java.util.List;
+import software.amazon.awscdk.App;
+import software.amazon.awscdk.Stack;
+import software.amazon.awscdk.Validations;
+import software.amazon.awscdk.services.iam.OidcProviderNative;
+
+// The test fills in the package's name, which follows the repository's.
+import LIBRARY_PACKAGE.*;
+
+public class Main {
+    public static void main(String[] args) {
+        App app = App.Builder.create().analyticsReporting(false).build();
+        Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
+        Stack stack = new Stack(app, "Iam");
+
+        OidcProviderNative provider = OidcProviderNative.Builder.create(stack, "Provider").url("https://oidc.example.com").build();
+        WorkerInstanceRole worker = new WorkerInstanceRole(stack, "Worker");
+        ControllerManagerRole controlPlane = ControllerManagerRole.Builder.create(stack, "ControlPlane").clusterName("prod-x7k2p").build();
+        ImageRegistryUser.Builder.create(stack, "Registry")
+                .infrastructureId("prod-x7k2p")
+                .accessKey(AccessKeyOptions.builder().serial(1).build())
+                .build();
+        MachineApiRole.Builder.create(stack, "MachineApi")
+                .infrastructureId("prod-x7k2p")
+                .identity(Identity.irsa(provider))
+                .nodeRoles(List.of(worker.getRole(), controlPlane.getRole()))
+                .build();
+        KarpenterIrsaRole.Builder.create(stack, "Karpenter")
+                .clusterName("prod")
+                .version("1.14.1")
+                .oidcProvider(provider)
+                .nodeRoles(List.of(worker.getRole()))
+                .build();
+
+        app.synth();
+    }
+}
