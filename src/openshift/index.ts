@@ -1,5 +1,13 @@
+export * from './cloud-network-config/cloud-network-config';
+export * from './cloud-network-config/options';
+export * from './credential-operator/credential-operator';
+export * from './ebs-csi/ebs-csi-operator';
+export * from './ebs-csi/options';
 export * from './image-registry/image-registry';
 export * from './image-registry/options';
+export { InfrastructureId } from './infrastructure-id';
+export * from './ingress/ingress';
+export * from './ingress/options';
 export * from './machine-api/machine-api';
 export * from './machine-api/options';
 export * from './options';

@@ -1,11 +1,26 @@
 import { Construct } from 'constructs';
 import { ImageRegistryOptions } from './options';
 import { imageRegistryPermissions } from './permissions';
-import { ComponentDefinition } from '../../identity/component';
-import { ComponentRole } from '../../identity/component-role';
-import { ComponentUser } from '../../identity/component-user';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
+import { because } from '../left-out';
+import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
+
+const IMAGE_REGISTRY: OperatorDefinition<ImageRegistryOptions> = {
+  secret: { namespace: 'openshift-image-registry', name: 'installer-cloud-credentials' },
+  serviceAccountNames: ['cluster-image-registry-operator', 'registry'],
+  permissions: imageRegistryPermissions,
+  leftOut: {
+    ...because(
+      'Neither the operator nor the registry makes this call.',
+      ['s3:GetBucketLocation', 's3:GetBucketPublicAccessBlock', 's3:GetEncryptionConfiguration', 's3:GetLifecycleConfiguration'],
+    ),
+    ...because(
+      'With `bucket`, the operator does not manage the bucket.',
+      ['s3:CreateBucket', 's3:DeleteBucket', 's3:PutBucketPublicAccessBlock', 's3:PutEncryptionConfiguration', 's3:PutLifecycleConfiguration'],
+    ),
+  },
+};
 
 /** Properties of `ImageRegistryUser`. */
 export interface ImageRegistryUserProps extends ImageRegistryOptions, UserOptions {}
@@ -17,26 +32,15 @@ export interface ImageRegistryRoleProps extends ImageRegistryOptions, RoleOption
 }
 
 /** The IAM user of OpenShift's image registry and its operator. It reaches one bucket, and nothing else. */
-export class ImageRegistryUser extends ComponentUser {
+export class ImageRegistryUser extends OperatorUser {
   constructor(scope: Construct, id: string, props: ImageRegistryUserProps) {
-    super(scope, id, { construct: 'ImageRegistryUser', options: props, component: imageRegistry(props) });
+    super(scope, id, bind('ImageRegistryUser', IMAGE_REGISTRY, props));
   }
 }
 
 /** The IAM role of OpenShift's image registry and its operator. It reaches one bucket, and nothing else. */
-export class ImageRegistryRole extends ComponentRole {
+export class ImageRegistryRole extends OperatorRole {
   constructor(scope: Construct, id: string, props: ImageRegistryRoleProps) {
-    super(scope, id, { construct: 'ImageRegistryRole', identity: props.identity, options: props, component: imageRegistry(props) });
+    super(scope, id, bind('ImageRegistryRole', IMAGE_REGISTRY, props));
   }
-}
-
-function imageRegistry(options: ImageRegistryOptions): ComponentDefinition {
-  return (context) => ({
-    permissions: imageRegistryPermissions(context, options),
-    workload: {
-      namespace: 'openshift-image-registry',
-      serviceAccountNames: ['cluster-image-registry-operator', 'registry'],
-      audiences: ['openshift'],
-    },
-  });
 }

@@ -3,7 +3,10 @@ import type { IBucketRef } from 'aws-cdk-lib/aws-s3';
 import { InfrastructureOptions } from '../options';
 
 /** What the image registry may do, as a user or as a role. */
-export interface ImageRegistryOptions extends InfrastructureOptions {
+export interface ImageRegistryOptions extends InfrastructureOptions, ImageRegistryFeatures {}
+
+/** Where the image registry keeps its images. */
+export interface ImageRegistryFeatures {
   /**
    * A bucket that you manage. The registry can then store images in it, and can neither create nor delete a bucket.
    *

@@ -41,11 +41,16 @@ export function imageRegistryPermissions({ env, inputs }: Context, options: Imag
   });
 }
 
-/** The bucket is created without tags, so its name is the only handle. Names are global, so the account is tested too. */
-function operatorsBucket(env: Environment, infrastructureId: string): Statement[] {
+/** The names that the operator may give its bucket. */
+export function operatorsBucketArns(env: Environment, infrastructureId: string): string[] {
   const name = `${Token.isUnresolved(infrastructureId) ? infrastructureId : infrastructureId.toLowerCase()}-image-registry-${env.region}`;
   // Up to OpenShift 4.21 the name ends in random letters.
-  const buckets = [env.s3(name), env.s3(`${name}-*`)];
+  return [env.s3(name), env.s3(`${name}-*`)];
+}
+
+/** The bucket is created without tags, so its name is the only handle. Names are global, so the account is tested too. */
+function operatorsBucket(env: Environment, infrastructureId: string): Statement[] {
+  const buckets = operatorsBucketArns(env, infrastructureId);
   // A bucket that does not exist has no account, and the operator waits for exactly that answer after a deletion.
   const oursIfItExists = condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account);
   return [

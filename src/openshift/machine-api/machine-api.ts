@@ -1,11 +1,17 @@
 import { Construct } from 'constructs';
 import { MachineApiOptions } from './options';
 import { machineApiPermissions } from './permissions';
-import { ComponentDefinition } from '../../identity/component';
-import { ComponentRole } from '../../identity/component-role';
-import { ComponentUser } from '../../identity/component-user';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
+import { UNUSED_KEY_ACTIONS } from '../left-out';
+import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
+
+const MACHINE_API: OperatorDefinition<MachineApiOptions> = {
+  secret: { namespace: 'openshift-machine-api', name: 'aws-cloud-credentials' },
+  serviceAccountNames: ['machine-api-controllers'],
+  permissions: machineApiPermissions,
+  leftOut: UNUSED_KEY_ACTIONS,
+};
 
 /** Properties of `MachineApiUser`. */
 export interface MachineApiUserProps extends MachineApiOptions, UserOptions {}
@@ -17,22 +23,15 @@ export interface MachineApiRoleProps extends MachineApiOptions, RoleOptions {
 }
 
 /** The IAM user of OpenShift's machine API. It launches, tags and terminates the machines of one cluster. */
-export class MachineApiUser extends ComponentUser {
+export class MachineApiUser extends OperatorUser {
   constructor(scope: Construct, id: string, props: MachineApiUserProps) {
-    super(scope, id, { construct: 'MachineApiUser', options: props, component: machineApi(props) });
+    super(scope, id, bind('MachineApiUser', MACHINE_API, props));
   }
 }
 
 /** The IAM role of OpenShift's machine API. It launches, tags and terminates the machines of one cluster. */
-export class MachineApiRole extends ComponentRole {
+export class MachineApiRole extends OperatorRole {
   constructor(scope: Construct, id: string, props: MachineApiRoleProps) {
-    super(scope, id, { construct: 'MachineApiRole', identity: props.identity, options: props, component: machineApi(props) });
+    super(scope, id, bind('MachineApiRole', MACHINE_API, props));
   }
-}
-
-function machineApi(options: MachineApiOptions): ComponentDefinition {
-  return (context) => ({
-    permissions: machineApiPermissions(context, options),
-    workload: { namespace: 'openshift-machine-api', serviceAccountNames: ['machine-api-controllers'], audiences: ['openshift'] },
-  });
 }

@@ -5,7 +5,7 @@ import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { InfrastructureOptions } from '../options';
 
 /** What the machine API may do, as a role or as a user. */
-export interface MachineApiOptions extends InfrastructureOptions {
+export interface MachineApiOptions extends InfrastructureOptions, MachineApiFeatures {
   /**
    * The roles of the machines that it launches, and the only roles that it can pass.
    *
@@ -13,7 +13,10 @@ export interface MachineApiOptions extends InfrastructureOptions {
    * because `Role.fromRoleName()` loses the path.
    */
   readonly nodeRoles: IRoleRef[];
+}
 
+/** What machines may use, beyond the resources that carry the cluster's tag. */
+export interface MachineApiFeatures {
   /**
    * The customer keys that encrypt machines' volumes.
    *

@@ -1,0 +1,120 @@
+import { Stack } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
+import { warnOfPlainName } from './infrastructure-id';
+import { accessKeyCommand, secretFileName, SecretRef, webIdentityManifest } from './secrets';
+import { ComponentDefinition } from '../identity/component';
+import { ComponentRole } from '../identity/component-role';
+import { ComponentUser } from '../identity/component-user';
+import { Identity } from '../identity/identity';
+import { RoleOptions, UserOptions } from '../identity/options';
+import { Context } from '../permissions/context';
+import { PermissionSet } from '../permissions/permission-set';
+
+/** The audience of the tokens that OpenShift mounts into its operators' pods. */
+export const AUDIENCE = 'openshift';
+
+/**
+ * Our answer to one of a release's CredentialsRequests.
+ *
+ * @internal
+ */
+export interface Operator {
+  /** The Secret that the operator reads. Its service accounts are in the same namespace. */
+  readonly secret: SecretRef;
+  readonly serviceAccountNames: readonly string[];
+  /** Actions that the request asks for and that we may not grant under any prop, each with the reason. */
+  readonly leftOut: Readonly<Record<string, string>>;
+}
+
+/** @internal */
+export interface OperatorDefinition<Options> extends Operator {
+  readonly permissions: (context: Context, options: Options) => PermissionSet;
+}
+
+/** @internal */
+export interface OperatorBinding<Props> {
+  /** The name of the public class. */
+  readonly construct: string;
+  readonly operator: Operator;
+  readonly props: Props;
+  readonly component: ComponentDefinition;
+}
+
+/** What a role or a user needs in order to stand for an operator with these props. */
+export function bind<Props extends object>(construct: string, operator: OperatorDefinition<NoInfer<Props>>, props: Props): OperatorBinding<Props> {
+  const { infrastructureId } = props as { readonly infrastructureId?: string };
+  return {
+    construct,
+    operator,
+    props,
+    component: (context) => ({
+      permissions: warnOfPlainName(operator.permissions(context, props), infrastructureId),
+      workload: { namespace: operator.secret.namespace, serviceAccountNames: operator.serviceAccountNames, audiences: [AUDIENCE] },
+    }),
+  };
+}
+
+/**
+ * The base of every operator's role.
+ *
+ * @internal
+ */
+export abstract class OperatorRole extends ComponentRole {
+  /** The name that ccoctl gives the operator's Secret in the installer's `manifests` folder. */
+  public readonly secretFileName: string;
+
+  /**
+   * The Secret that makes the operator assume this role, as one line of JSON, which is also YAML.
+   *
+   * It holds nothing secret. The role's ARN is known only after deployment, so put it in a `CfnOutput`.
+   */
+  public readonly secretManifest: string;
+
+  /** @internal */
+  public readonly _operator: Operator;
+
+  protected constructor(scope: Construct, id: string, binding: OperatorBinding<RoleOptions & { readonly identity: Identity }>) {
+    const { construct, operator, props, component } = binding;
+    super(scope, id, { construct, identity: props.identity, options: props, component });
+    this._operator = operator;
+    this.secretFileName = secretFileName(operator.secret);
+    this.secretManifest = webIdentityManifest(operator.secret, this.role.roleArn);
+  }
+
+  /**
+   * The subjects that the role trusts, as `namespace/name`, if this construct wrote a trust policy for pods.
+   *
+   * @internal
+   */
+  public get _trustedServiceAccounts(): string[] | undefined {
+    const { workload } = this._identity;
+    return workload?.serviceAccountNames.map((name) => `${workload.namespace}/${name}`);
+  }
+}
+
+/**
+ * The base of every operator's user.
+ *
+ * @internal
+ */
+export abstract class OperatorUser extends ComponentUser {
+  /** The name that ccoctl gives the operator's Secret in the installer's `manifests` folder. */
+  public readonly secretFileName: string;
+
+  /**
+   * A shell command that fetches the access key from Secrets Manager and prints the operator's Secret, if `accessKey` is set.
+   *
+   * The command holds nothing secret, so put it in a `CfnOutput`. It needs the AWS CLI and jq.
+   */
+  public readonly secretCommand?: string;
+
+  /** @internal */
+  public readonly _operator: Operator;
+
+  protected constructor(scope: Construct, id: string, { construct, operator, props, component }: OperatorBinding<UserOptions>) {
+    super(scope, id, { construct, options: props, component });
+    this._operator = operator;
+    this.secretFileName = secretFileName(operator.secret);
+    this.secretCommand = this.accessKeySecret && accessKeyCommand(operator.secret, this.accessKeySecret.secretArn, Stack.of(this).region);
+  }
+}
