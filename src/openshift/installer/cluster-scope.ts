@@ -1,0 +1,75 @@
+import { Token } from 'aws-cdk-lib';
+import { allOf, condition, Conditions, onlyTagKeys, resourceTag } from '../../permissions/conditions';
+import { bounded, residual, tagOnCreate } from '../../permissions/recipes';
+import { Statement } from '../../permissions/statement';
+import { clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
+
+export const UNBOUNDED_WRITE = 'LeastPrivilege-UnboundedWrite';
+export const DEFEATABLE_TAG_GUARD = 'LeastPrivilege-DefeatableTagGuard';
+
+/** How much of the cluster's name the installer keeps in the infrastructure ID. */
+const NAME_LENGTH_IN_ID = 21;
+
+/** A statement before it is confined. */
+export type Draft = Omit<Statement, 'wildcard'>;
+
+/** Confines statements to one cluster if its infrastructure ID is known, and otherwise states that they are not. */
+export class ClusterScope {
+  /** The infrastructure ID, or else a pattern that every ID for this cluster's name matches. */
+  public readonly id: string;
+
+  constructor(private readonly infrastructureId: string | undefined, clusterDomain: string) {
+    const [firstLabel] = clusterDomain.split('.');
+    const stem = Token.isUnresolved(clusterDomain) ? '' : firstLabel.replace(/[_-]+/g, '-').slice(0, NAME_LENGTH_IN_ID).replace(/-?$/, '-');
+    this.id = infrastructureId ?? `${stem}*`;
+  }
+
+  /** For resources whose ARNs hold `id`. */
+  public named(draft: Draft): Statement {
+    if (this.infrastructureId === undefined) {
+      return unconfined(draft, 'Without infrastructureId, this also reaches any cluster whose name starts like this one\'s.');
+    }
+    return draft.resources.some((resource) => resource.includes('*')) ? bounded(draft) : draft;
+  }
+
+  /** For resources that have the cluster's tag. */
+  public owned(draft: Draft): Statement[] {
+    return this.withTag(draft, [clusterTag]);
+  }
+
+  /** For network resources, on which Cluster API may leave only its own tag, and Terraform only the cluster's. */
+  public ownedNetwork(draft: Draft): Statement[] {
+    return this.withTag(draft, [clusterTag, clusterApiTag]);
+  }
+
+  /** Creates resources that carry either tag from the start. The calls must all belong to one service. */
+  public created(...creations: Draft[]): Statement[] {
+    if (this.infrastructureId === undefined) {
+      return creations.map((creation) => unconfined(creation, 'Without infrastructureId, what it creates need not have this cluster\'s tag.'));
+    }
+    const tags = condition('ForAnyValue:StringEquals', 'aws:TagKeys', [clusterTag(this.id), clusterApiTag(this.id)]);
+    return [
+      ...creations.map((creation) => bounded({ ...creation, conditions: tags })),
+      tagOnCreate({ actions: creations.flatMap(({ actions }) => actions), resources: creations.flatMap(({ resources }) => resources), tags }),
+    ];
+  }
+
+  /** The call writes or removes the cluster's tag, and no other. */
+  public onlyClusterTag(): Conditions {
+    // A DeleteTags that names no key removes every tag.
+    const namesAKey = condition('Null', 'aws:TagKeys', 'false');
+    return allOf(namesAKey, this.infrastructureId === undefined
+      ? condition('ForAllValues:StringLike', 'aws:TagKeys', clusterTag(this.id))
+      : onlyTagKeys([clusterTag(this.id)]));
+  }
+
+  private withTag(draft: Draft, tags: readonly ((id: string) => string)[]): Statement[] {
+    return this.infrastructureId === undefined
+      ? [unconfined(draft, 'Without infrastructureId, this reaches every such resource in the region.')]
+      : tags.map((tag) => bounded({ ...draft, conditions: resourceTag(tag(this.id), OWNED) }));
+  }
+}
+
+function unconfined(draft: Draft, risk: string): Statement {
+  return residual({ ...draft, risk: draft.risk ? `${draft.risk} ${risk}` : risk, findings: [...new Set([...draft.findings ?? [], UNBOUNDED_WRITE])] });
+}
