@@ -85,7 +85,7 @@ project.package.addField('exports', {
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
-for (const path of ['/.ci/', '/docs/', '/examples/', '/scripts/', '/.tools/', '/API.md', '/rosetta/', '/dist/']) {
+for (const path of ['/.ci/', '/docs/', '/examples/', '/scripts/', '/.tools/', '/API.md', '/dist/']) {
   project.addPackageIgnore(path);
 }
 

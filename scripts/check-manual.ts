@@ -16,7 +16,7 @@ function prelude(): string {
   const { types } = JSON.parse(fs.readFileSync(path.join(ROOT, '.jsii'), 'utf8'));
   const aliases = [
     ...Object.values<{ name: string }>(types).map(({ name }) => [name, `library.${name}`]),
-    ...['App', 'CfnOutput', 'Duration', 'Stack', 'Validations'].map((name) => [name, `core.${name}`]),
+    ...['Annotations', 'App', 'CfnOutput', 'Duration', 'Stack', 'Validations'].map((name) => [name, `core.${name}`]),
     ...['ec2', 'iam', 'kms', 'route53', 's3', 'sqs'].map((name) => [name, `core.aws_${name}`]),
     ['eks', 'core.aws_eks_v2'],
     ['elbv2', 'core.aws_elasticloadbalancingv2'],
@@ -45,7 +45,8 @@ function snippetErrors(): string[] {
   }
   sources.forEach((source, name) => fs.writeFileSync(path.join(FOLDER, name), source));
   const program = ts.createProgram([...sources.keys()].map((name) => path.join(FOLDER, name)), {
-    strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022, types: ['node'],
+    strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022,
+    lib: ['lib.es2022.d.ts'], types: ['node'],
   });
   console.log(`Compiled ${sources.size - 1} snippets.`);
   const host = { getCanonicalFileName: (name: string) => name, getCurrentDirectory: () => FOLDER, getNewLine: () => '' };
