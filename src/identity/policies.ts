@@ -73,8 +73,8 @@ function acknowledgeFindings(policy: ManagedPolicy, statements: readonly Stateme
   }
 }
 
-function statementRecord({ actions, reason, wildcard, risk, findings, prop, neededBy }: Statement): StatementRecord {
-  return { actions, reason, wildcard, risk, findings, prop, neededBy };
+function statementRecord({ actions, reason, wildcard, risk, findings, prop, inverse, neededBy }: Statement): StatementRecord {
+  return { actions, reason, wildcard, risk, findings, prop, inverse, neededBy };
 }
 
 function availableRecord(statement: Statement): AvailableRecord {

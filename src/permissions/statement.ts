@@ -20,6 +20,8 @@ export interface Rationale {
   readonly findings?: readonly string[];
   /** The prop that turns the statement on, or that lists what it covers. */
   readonly prop?: string;
+  /** Whether giving `prop` takes the statement away instead. */
+  readonly inverse?: boolean;
   /** The call during which AWS checks these actions, if the component never calls them itself. */
   readonly neededBy?: string;
 }
@@ -41,6 +43,11 @@ export function whenOn(prop: string, on: boolean | undefined, statements: readon
     prop: on || statement.off ? statement.prop ?? prop : prop,
     off: statement.off || !on,
   }));
+}
+
+/** Statements that the component needs only while a prop is left out. */
+export function unlessGiven(prop: string, given: boolean, statements: readonly Statement[]): Statement[] {
+  return whenOn(prop, !given, statements).map((statement) => (statement.prop === prop ? { ...statement, inverse: true } : statement));
 }
 
 /** Statements for the values that a prop lists. With none they are off, and built for `*` only to show their shape. */

@@ -80,6 +80,11 @@ describe('explain', () => {
       .toMatchObject({ cause: 'missing-action', advice: expect.stringContaining('`version` on Iam/Karpenter') });
   });
 
+  test('a prop that takes an action away is not one to set', async () => {
+    const folder = synth((stack) => karpenter(stack, { instanceProfiles: [iam.InstanceProfile.fromInstanceProfileName(stack, 'Profile', 'nodes')] }));
+    expect((await explain(denied(CALLER, 'iam:CreateInstanceProfile'), folder)).advice).toContain('`instanceProfiles` on Iam/Karpenter takes this away');
+  });
+
   test('a generated name finds its role among twins, even when it is shortened', async () => {
     const long = 'AVeryLongStackNameThatCloudFormationHasToShortenInTheNamesOfRoles';
     const folder = synthApp((app) => ['Blue', 'Green', long].forEach((id) => karpenter(new Stack(app, id, { env }), { roleName: undefined })));

@@ -26,7 +26,10 @@ export function setProps({ action, resource }: NamedDenial, { components }: Iden
       actions.includes(action) && coversResource({ resources: [...resources], notResources: [] }, resource, []) !== false
     ));
     const names = unique(fitting.flatMap(({ prop }) => prop ?? []));
-    return names.length > 0 ? [`Set ${props(names)} on ${path}, and deploy.`, ...names.length === 1 ? [fitting[0].reason] : []] : [];
+    const advice = fitting.every(({ inverse }) => inverse)
+      ? `${props(names)} on ${path} takes this away. Remove it and deploy, or configure the program to do without the call.`
+      : `Set ${props(names)} on ${path}, and deploy.`;
+    return names.length > 0 ? [advice, ...names.length === 1 ? [fitting[0].reason] : []] : [];
   });
 }
 
@@ -63,7 +66,7 @@ function actionIsGranted(denial: NamedDenial, identity: Identity, grants: readon
     open: grant.conditions.filter((condition) => passes(condition, denial) === undefined && !testsRegion(condition)),
   }));
   const widen = (candidates: readonly Grant[]): string[] => {
-    const listing = candidates.flatMap(({ component, rationale }) => (rationale?.prop ? `\`${rationale.prop}\` on ${component!.path}` : []));
+    const listing = candidates.flatMap(({ component, rationale }) => (rationale?.prop && !rationale.inverse ? `\`${rationale.prop}\` on ${component!.path}` : []));
     return [...byProp, ...listing.length > 0 ? [`If the call is right, ${listOf(listing, 'or')} must take it in. Change that, and deploy.`] : []];
   };
 

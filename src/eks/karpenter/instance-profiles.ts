@@ -1,7 +1,7 @@
 import { KarpenterCluster, tagsEksName } from './cluster';
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, unscopable } from '../../permissions/recipes';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Statement, unlessGiven } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 
 /** IAM is global, so this tag is all that tells our profiles from those of a namesake in another region. */
@@ -56,7 +56,7 @@ export function instanceProfiles(cluster: KarpenterCluster, usersOwn: boolean): 
     reason: 'Karpenter looks a profile up by name, even before it exists, when IAM can know neither its path nor its tags.',
   });
   return [
-    ...whenOn('instanceProfiles', !usersOwn, releases.from('1.7') ? writes : [read, ...writes]),
+    ...unlessGiven('instanceProfiles', usersOwn, releases.from('1.7') ? writes : [read, ...writes]),
     ...releases.from('1.7') ? [read, unscopable(['iam:ListInstanceProfiles'], 'From v1.7, Karpenter lists profiles by path to find unused ones.')] : [],
   ];
 }
