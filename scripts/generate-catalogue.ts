@@ -69,12 +69,9 @@ function entryOf(fixtures: readonly Fixture[]): CatalogueEntry {
   };
 }
 
-/** A `…Role` and its twins share their first file of cases, and so an entry. */
+// A role and its twins have the same permissions, and so share an entry.
 const families = new Map<string, Fixture[]>();
-for (const fixture of allFixtures()) {
-  const twin = [...families].find(([cases, [first]]) => cases === fixture.cases[0] || first.construct === fixture.construct);
-  families.set(twin?.[0] ?? fixture.cases[0], [...twin?.[1] ?? [], fixture]);
-}
+allFixtures().forEach((fixture) => append(families, fixture.construct.name.replace(/(Irsa)?(Role|User)$/, ''), fixture));
 
 // One statement to a line keeps the file small and its changes readable.
 const entries = [...families.values()].map(entryOf).map(({ statements, ...rest }) => (
