@@ -17,7 +17,7 @@ function checkOut(folder: string): void {
   const archive = execFileSync('git', ['archive', '--end-of-options', revision], { cwd: ROOT, maxBuffer: Infinity });
   execFileSync('tar', ['-x', '-C', folder], { input: archive });
   fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'), 'junction');
-  execFileSync(bin('jsii'), ['--silence-warnings=reserved-word'], { cwd: folder, stdio: 'inherit' });
+  execFileSync(bin('projen'), ['compile'], { cwd: folder, stdio: 'inherit' });
 }
 
 /** Each resource of the folder's examples, as its stack, its logical ID and its type. */
