@@ -66,9 +66,9 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
   const lines = new yaml.LineCounter();
   const lexer = lenient ? lenientLexer() : new yaml.Lexer();
   const composer = new yaml.Composer({
-    // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal, but keeps dates and times as text.
+    // Kubernetes reads YAML 1.1, where `yes` is true and `0400` is octal.
     version: '1.1',
-    customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || (!tag.tag.endsWith(':timestamp') && tag.format !== 'TIME')),
+    customTags: (tags) => tags.flatMap(asKubernetesReads),
     strict: false,
     uniqueKeys: false,
     logLevel: 'silent',
@@ -83,13 +83,24 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
     }
     const [start, end] = document.contents?.range ?? document.range;
     const line = lines.linePos(start).line;
-    const value = toValue(document, (problem) => new InputError(source, problem, line));
+    const value = toValue(document, (problem, offset = start) => new InputError(source, problem, lines.linePos(offset).line));
     if (value !== null) {
       documents.push({ value, line, preamble: text.slice(previousEnd, start) });
       previousEnd = end;
     }
   }
   return documents;
+}
+
+/** Kubernetes keeps dates and times as text, and also `e2` and `.`, which the parser would take for numbers. */
+function asKubernetesReads(tag: YAML.Tags[number]): YAML.Tags {
+  if (typeof tag === 'string' || tag.collection) {
+    return [tag];
+  }
+  if (tag.tag.endsWith(':timestamp') || tag.format === 'TIME') {
+    return [];
+  }
+  return tag.tag.endsWith(':float') && tag.test ? [{ ...tag, test: new RegExp(`^(?![-+]?\\.?(?:[eE]|$))${tag.test.source}`) }] : [tag];
 }
 
 /** Drives the parser, to stop it at a depth where building the value would crash Node. */
@@ -124,7 +135,7 @@ function lenientLexer(): YAML.Lexer {
   return lexer;
 }
 
-function toValue(document: YAML.Document, refuse: (problem: string) => InputError): unknown {
+function toValue(document: YAML.Document, refuse: (problem: string, offset?: number) => InputError): unknown {
   try {
     let anchored = false;
     const value = document.toJS({ maxAliasCount: MAX_ALIAS_EXPANSIONS, onAnchor: () => { anchored = true; } });
@@ -133,10 +144,22 @@ function toValue(document: YAML.Document, refuse: (problem: string) => InputErro
     }
     return value;
   } catch (error) {
-    throw refuse(error instanceof RangeError || /Excessive alias count/.test((error as Error).message)
-      ? 'The aliases in this document expand too far, or without end. Write the values out in their place.'
-      : `This is not valid YAML: ${withoutQuotedInput((error as Error).message)}.`);
+    const { message } = error as Error;
+    throw error instanceof RangeError || /Excessive alias count/.test(message)
+      ? refuse('The aliases in this document expand too far, or without end. Write the values out in their place.')
+      : refuse(`This is not valid YAML: ${withoutQuotedInput(message)}.`, offsetOfUnknownAlias(document));
   }
+}
+
+/** An unquoted `*.example.com` is an alias without an anchor, and the parser does not say where. */
+function offsetOfUnknownAlias(document: YAML.Document): number | undefined {
+  const anchors = new Set<string | undefined>();
+  let offset: number | undefined;
+  loadYaml().visit(document, {
+    Value: (_, { anchor }) => { anchors.add(anchor); },
+    Alias: (_, { source, range }) => { offset ??= anchors.has(source) ? undefined : range?.[0]; },
+  });
+  return offset;
 }
 
 /** The parser's own count misses cycles and aliases of empty collections, which would stall whoever walks the value. */

@@ -63,6 +63,10 @@ describe('YAML', () => {
     expect(parseYaml(text, 'x')[0].value).toEqual({ a: true, b: 256, c: '2024-01-02', d: '12:30', e: 2, f: { g: 1 }, h: { g: 1 } });
   });
 
+  test('takes for a number only what has a digit before its exponent', () => {
+    expect(parseYaml('[e2, E-1, ., 1e2, .5, -1.5, .inf]', 'x')[0].value).toEqual(['e2', 'E-1', '.', 100, 0.5, -1.5, Infinity]);
+  });
+
   test('takes lines in quotes and brackets that are indented too little, as Kubernetes tools do', () => {
     const text = 'a:\n  b: \'one\n  two\'\n  c: [\n"x",\n  {y1: z}\n]\n  d: |\n    text\n---\ne: 1';
     expect(parseYaml(text, 'x')).toMatchObject([{ value: { a: { b: 'one two', c: ['x', { y1: 'z' }], d: 'text\n' } } }, { value: { e: 1 }, line: 11 }]);
@@ -73,6 +77,7 @@ describe('YAML', () => {
     ['a:\n  b: [SECRET\n  c: 1\n---\nd: [1]\n', 3],
     ['a: 1\n---\nb: 1\n c: SECRET\n', 3],
     ['a: 1\n---\nb: *SECRET\n', 3],
+    ['a: &a 1\nb: *a\nhosts:\n  - *.SECRET.com\n', 4],
     ['a: 1\nb: |SECRET\n', 2],
   ])('names the file and line of %j without quoting it', (text, line) => {
     expect(() => parseYaml(text, 'x.yaml')).toThrow(new RegExp(`^x.yaml:${line}: This is not valid YAML: (?!.*SECRET).*$`));
