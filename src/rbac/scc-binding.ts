@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import type { Manifest } from './private/manifests';
 import { sccManifests } from './private/scc-manifests';
-import { checkNamespace, checkObjectName } from './private/validation';
+import { checkFlag, checkNamespace, checkObjectName } from './private/validation';
 import { RbacManifests } from './rbac-manifests';
 import { SccSelection, SccSelectionProps } from './scc-selection';
 
@@ -40,6 +40,7 @@ export class SccBinding extends RbacManifests {
     checkNamespace(props.namespace, 'namespace', refuse);
     checkObjectName(props.serviceAccountName, 'serviceAccountName', refuse);
     checkObjectName(props.scc, 'scc', refuse);
+    checkFlag(props.openShift, 'openShift', refuse);
     this._manifests = props.openShift ?? true ? sccManifests(props) : [];
   }
 }

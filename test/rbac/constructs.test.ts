@@ -139,6 +139,13 @@ describe('SccBinding', () => {
     expect(() => new SccBinding(stack, 'Scc', { ...props, [prop]: '*' })).toThrow(`Stack/Scc: ${prop} is "*". Use`);
   });
 
+  test('refuses the text "false", as `cdk synth -c` gives it', () => {
+    const openShift: any = 'false';
+    expect(() => new SccBinding(stack, 'Scc', { ...props, openShift })).toThrow('Stack/Scc: openShift is "false", which is not a boolean');
+    expect(() => SccBinding.fromRenders(stack, 'Sccs', { namespace: 'gpu', renders: [render(deployment('plugin'))], openShift }))
+      .toThrow('Stack/Sccs: openShift is "false", which is not a boolean');
+  });
+
   test.each([true, false])('fromRenders binds only the account that needs it (openShift: %s)', (openShift) => {
     const renders = [render(
       deployment('plugin', podSpec({ privileged: true }, { serviceAccountName: 'plugin' })),

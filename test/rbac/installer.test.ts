@@ -28,7 +28,7 @@ describe('verbs', () => {
     ['another hook in Helm 3', [hook(service)], { helmVersion: '3' }, ['apps services create', `${named} delete,get`]],
     ['a hook in Helm 2', [hook(service)], { helmVersion: '2.17.0' }, ['apps namespaces[apps] get', 'apps services create', `${named} delete,get,list,watch`]],
     ['a test, unasked', [hook(pod, 'test')], {}, []],
-    ['a test', [hook(pod, 'test-success')], { tests: true }, ['apps pods list,watch', 'apps pods/log[probe] get', 'apps pods[probe] create,delete,patch']],
+    ['a test', [hook(pod, 'test-success')], { tests: true }, ['apps pods list,watch', 'apps pods/log[probe] get', 'apps pods[probe] create,delete,get,patch']],
     ['a hook that is also a test', [hook(pod, 'test, post-install')], {}, ['apps pods list,watch', 'apps pods[probe] create,delete,patch']],
     ['a changing name', [job], { unnamedKinds: ['Job'] }, ['apps jobs.batch create,delete,get,patch']],
     ['a generated name', [{ ...job, metadata: { generateName: 'a-' } }], {}, ['apps jobs.batch create,delete,get,patch']],
@@ -289,6 +289,11 @@ test.each<[object, string]>([
   [{ lookups: [{ apiVersion: 'v1', kind: 'Secret', name: '' }] }, 'lookups[0].name is ""'],
   [{ lookups: [{ apiVersion: 'v1', kind: 'Secret', namespace: '' }] }, 'lookups[0].namespace is ""'],
   [{ lookups: [{ apiVersion: 'v1', kind: 'Secret', name: 'a', allNamespaces: true }] }, 'lookups[0].allNamespaces'],
+  [{ escalate: 'false' }, 'escalate is "false", which is not a boolean'],
+  [{ createNamespace: 'false' }, 'createNamespace is "false", which is not a boolean'],
+  [{ lookups: [{ apiVersion: 'v1', kind: 'Secret', allNamespaces: 'false' }] }, 'lookups[0].allNamespaces is "false", which is not a boolean'],
+  [{ customKinds: [{ group: 'a.io', kind: 'A', resource: 'as', clusterScoped: 'false' }] }, 'customKinds[0].clusterScoped is "false"'],
+  [{ unnamedKinds: 'Service' }, 'unnamedKinds is "Service", which is not a list'],
   [{ createNamespace: false, namespaceLabels: {} }, 'namespaceLabels is set, but'],
 ])('refuses bad props, case %#', (props, message) => {
   expect(() => derive([service], props)).toThrow(message);

@@ -19,6 +19,7 @@ test.each([
   ['PowerShell\'s UTF-16', Buffer.from(`\uFEFF${plain.replace(/\n/g, '\r\n')}`, 'utf16le')],
   ['a BOM and Helm\'s messages', `\uFEFFPulled: example.com/web:1.0.0\r\nDigest: sha256:abc\r\n---\r\n${plain}`],
   ['a warning', `WARNING: This chart is deprecated: see the notes\n---\n${plain}`],
+  ['a warning of Helm 4', `level=WARN msg="this chart is deprecated"\n---\n${plain}`],
   ['empty documents', `---\n---\n# Source: a/templates/off.yaml\n---\n${plain}---\n\n`],
   ['a List', formatYaml([{ apiVersion: 'v1', kind: 'List', items: [secret, { apiVersion: 'v1', kind: 'ServiceList', items: [service] }] }])],
   ['an empty List', `${plain}---\napiVersion: v1\nkind: List\nitems:\n`],

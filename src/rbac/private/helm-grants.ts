@@ -69,10 +69,11 @@ function logGrants(object: ReleaseObject, hook: Hook, release: Release): Grant[]
   const { target, kind } = object;
   const pods = { ...PODS, namespace: target.namespace, name: kind === 'Pod' ? target.name : undefined };
   const logs = allow({ ...pods, resource: 'pods/log' }, 'get');
-  if (hook.printsLogs && ['Job', 'Pod'].includes(kind)) {
-    return [...allow(pods, 'list'), ...logs];
-  }
-  return release.tests && isTest(object) && kind === 'Pod' ? logs : [];
+  return [
+    ...hook.printsLogs && ['Job', 'Pod'].includes(kind) ? [...allow(pods, 'list'), ...logs] : [],
+    // From 4.2.4 Helm first reads the test's pod, to learn its containers.
+    ...release.tests && isTest(object) && kind === 'Pod' ? [...allow(pods, 'get'), ...logs] : [],
+  ];
 }
 
 /** Server-side apply creates by a PATCH that names the object. A POST names none. */

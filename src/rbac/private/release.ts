@@ -5,9 +5,12 @@ import { RenderedChart } from '../rendered-chart';
 import type { Target } from './grants';
 import { KindTable } from './kinds';
 import { ChartObject, groupOf, isOnlyTest, isText } from './render';
-import { checkNamespace, checkObjectName, describe, isDnsLabel, Refuse } from './validation';
+import { checkFlag, checkList, checkNamespace, checkObjectName, describe, isDnsLabel, Refuse } from './validation';
 
 const MAX_RELEASE_NAME_LENGTH = 53;
+
+const FLAGS = ['wait', 'tests', 'forceReplace', 'serverSideApply', 'escalate', 'createNamespace'] as const;
+const LISTS = ['lookups', 'customKinds', 'unnamedKinds'] as const;
 
 /** Subjects that stand for everybody, or for every pod. */
 const CROWDS = ['system:authenticated', 'system:authenticated:oauth', 'system:unauthenticated', 'system:anonymous', 'system:serviceaccounts'];
@@ -39,6 +42,8 @@ export interface Release {
 export function describeRelease(props: HelmInstallerRbacProps, refuse: Refuse): Release {
   checkObjectName(props.releaseName, 'releaseName', refuse, MAX_RELEASE_NAME_LENGTH);
   checkNamespace(props.namespace, 'namespace', refuse);
+  FLAGS.forEach((prop) => checkFlag(props[prop], prop, refuse));
+  LISTS.forEach((prop) => checkList(props[prop], prop, refuse));
   checkInstaller(props.installer, refuse);
   checkCustomKinds(props, refuse);
 
@@ -111,7 +116,8 @@ function checkInstaller(installer: RbacSubject, refuse: Refuse): void {
 }
 
 function checkCustomKinds({ customKinds = [] }: HelmInstallerRbacProps, refuse: Refuse): void {
-  customKinds.forEach(({ group, kind, resource }, index) => {
+  customKinds.forEach(({ group, kind, resource, clusterScoped }, index) => {
+    checkFlag(clusterScoped, `customKinds[${index}].clusterScoped`, refuse);
     checkObjectName(group, `customKinds[${index}].group`, refuse);
     if (!isText(kind)) {
       refuse(`customKinds[${index}].kind`, describe(kind), 'Give the kind as the render spells it, such as "ServiceMonitor".');
@@ -141,6 +147,7 @@ function recordsTarget(props: HelmInstallerRbacProps, helm: Release['helm'], ref
 function lookupTargets(props: HelmInstallerRbacProps, kinds: KindTable, refuse: Refuse): Target[] {
   return (props.lookups ?? []).map(({ apiVersion, kind, namespace, allNamespaces, name }, index) => {
     const prop = `lookups[${index}]`;
+    checkFlag(allNamespaces, `${prop}.allNamespaces`, refuse);
     const { group, resource, clusterScoped } = (isText(apiVersion) && kinds.find(groupOf(apiVersion), kind))
       || refuse(prop, `has the unknown kind ${quote(kind)} of ${quote(apiVersion)}`, 'Check both, or declare it as a custom kind.');
     if (name !== undefined && !isText(name)) {

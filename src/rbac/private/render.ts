@@ -36,7 +36,7 @@ export interface ChartObject {
 const TEST_EVENTS = ['test', 'test-success', 'test-failure'];
 
 /** What Helm prints beside a render when it pulls from an OCI registry, or when standard error is captured too. */
-const HELM_MESSAGE = /^(?:Pulled|Digest|WARNING): .*$/gm;
+const HELM_MESSAGE = /^(?:(?:Pulled|Digest|WARNING): |level=(?:INFO|WARN) msg=).*$/gm;
 
 export function parseRender(text: string, source: string): ChartObject[] {
   const objects: ChartObject[] = [];

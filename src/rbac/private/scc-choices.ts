@@ -7,11 +7,13 @@ import { Pod, Setting } from './pods';
 import { renderedObjects } from './release';
 import { label, objectError } from './render';
 import { Demand, demandsOf } from './scc-demands';
-import { checkNamespace, isDnsSubdomain, Refuse } from './validation';
+import { checkFlag, checkNamespace, isDnsSubdomain, Refuse } from './validation';
 
 /** Picks an SCC for each service account that runs pods. Pods that require an SCC by name get a choice of their own. */
 export function chooseSccs(props: SccSelectionProps, refuse: Refuse): SccChoice[] {
   checkNamespace(props.namespace, 'namespace', refuse);
+  checkFlag(props.tests, 'tests', refuse);
+  checkFlag(props.openShift, 'openShift', refuse);
   const pods = renderedObjects(props, refuse).flat().flatMap(Pod.of).map((pod) => ({
     pod,
     namespace: pod.owner.namespace ?? props.namespace,

@@ -29,6 +29,19 @@ export function checkObjectName(value: unknown, prop: string, refuse: Refuse, ma
   }
 }
 
+/** Refuses anything but a boolean, because the text "false" would turn a switch on. */
+export function checkFlag(value: unknown, prop: string, refuse: Refuse): void {
+  if (value !== undefined && typeof value !== 'boolean') {
+    refuse(prop, `is ${quote(value)}, which is not a boolean`, 'Give true or false.');
+  }
+}
+
+export function checkList(value: unknown, prop: string, refuse: Refuse): void {
+  if (value !== undefined && !Array.isArray(value)) {
+    refuse(prop, `is ${quote(value)}, which is not a list`, 'Give a list.');
+  }
+}
+
 /** Words a value as the `problem` of a refusal. */
 export function describe(value: unknown): string {
   if (value === undefined) {
