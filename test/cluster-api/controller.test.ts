@@ -1,3 +1,4 @@
+import { Stack } from 'aws-cdk-lib';
 import { Annotations, Match } from 'aws-cdk-lib/assertions';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as s3 from 'aws-cdk-lib/aws-s3';
@@ -36,6 +37,18 @@ test('every feature fits when both names, the bucket and the place are known onl
   const sizes = deployedPolicies(subject, { partition: 'aws-us-gov', region: 'us-gov-west-1' }).map((policy) => JSON.stringify(policy).length);
   expect(sizes).toHaveLength(7);
   expect(Math.max(...sizes)).toBeLessThanOrEqual(6144);
+});
+
+test.each<[string, (stack: Stack, bucketName: string) => s3.IBucketRef]>([
+  ['an L2', (stack, bucketName) => new s3.Bucket(stack, 'Bucket', { bucketName })],
+  ['an L1', (stack, bucketName) => new s3.CfnBucket(stack, 'Bucket', { bucketName })],
+  ['imported by ARN', (stack, bucketName) => s3.Bucket.fromBucketArn(stack, 'Bucket', `arn:aws:s3:::${bucketName}`)],
+])('the bootstrap bucket may be %s', async (_, bucket) => {
+  const stack = newStack();
+  const policies = deployedPolicies(controller({ bootstrapBucket: bucket(stack, 'cluster-api-provider-aws-alpha') }, stack));
+  for (const { id, requests, expect: verdict } of readCases('cluster-api').filter((each) => each.needs.includes('s3-bootstrap'))) {
+    expect([id, (await refused(policies, requests)).length > 0]).toEqual([id, verdict === 'deny']);
+  }
 });
 
 test('trusts the service account that clusterctl installs, and no other', async () => {
