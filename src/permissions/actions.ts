@@ -7,5 +7,7 @@ export const autoscaling = actionsOf('autoscaling');
 export const ec2 = actionsOf('ec2');
 export const eks = actionsOf('eks');
 export const elb = actionsOf('elasticloadbalancing');
+export const iam = actionsOf('iam');
+export const route53 = actionsOf('route53');
 export const s3 = actionsOf('s3');
 export const secrets = actionsOf('secretsmanager');
