@@ -1,4 +1,5 @@
 import { CloudNetworkConfigOptions } from './options';
+import { ec2 } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
@@ -9,7 +10,7 @@ export function cloudNetworkConfigPermissions({ env, inputs }: Context, options:
   const vpcId = inputs.vpcId(options.vpc);
   // The machine API tags no network interface, so a tag condition would refuse every worker.
   const moveAddresses = {
-    actions: ['ec2:AssignIpv6Addresses', 'ec2:AssignPrivateIpAddresses', 'ec2:UnassignIpv6Addresses', 'ec2:UnassignPrivateIpAddresses'],
+    actions: ec2('AssignIpv6Addresses', 'AssignPrivateIpAddresses', 'UnassignIpv6Addresses', 'UnassignPrivateIpAddresses'),
     resources: env.everyEc2('network-interface'),
     reason: 'An egress IP is a secondary address on the first network interface of a node.',
     prop: 'vpc',
@@ -20,7 +21,7 @@ export function cloudNetworkConfigPermissions({ env, inputs }: Context, options:
       EgressIpPolicy: [
         regionalReads(
           env,
-          ['ec2:DescribeInstances', 'ec2:DescribeInstanceTypes', 'ec2:DescribeSubnets'],
+          ec2('DescribeInstances', 'DescribeInstanceTypes', 'DescribeSubnets'),
           'The controller reads each node\'s addresses, how many more it can take, and its subnet\'s range.',
         ),
         vpcId === undefined

@@ -1,4 +1,5 @@
 import { Token } from 'aws-cdk-lib';
+import { iam } from '../../permissions/actions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
@@ -15,7 +16,7 @@ export function credentialOperatorPermissions({ env, inputs }: Context, options:
   return permissionSet(env, {
     policies: {
       ReadPolicy: [bounded({
-        actions: ['iam:GetUser', 'iam:GetUserPolicy', 'iam:ListAccessKeys'],
+        actions: iam('GetUser', 'GetUserPolicy', 'ListAccessKeys'),
         resources: [mintedUsers(env, infrastructureId)],
         reason: 'The operator compares each user that it minted with that user\'s CredentialsRequest.',
       })],

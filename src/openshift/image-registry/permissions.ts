@@ -1,6 +1,7 @@
 import { Token } from 'aws-cdk-lib';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { ImageRegistryOptions } from './options';
+import { s3 } from '../../permissions/actions';
 import { condition, equals } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
@@ -10,11 +11,11 @@ import { bounded, viaService } from '../../permissions/recipes';
 import { Statement, whenGiven } from '../../permissions/statement';
 
 // HeadBucket is authorized as ListBucket and sends no prefix, so there can be no condition on one.
-const LIST_AND_TAG = ['s3:GetBucketTagging', 's3:ListBucket', 's3:ListBucketMultipartUploads', 's3:PutBucketTagging'];
+const LIST_AND_TAG = s3('GetBucketTagging', 'ListBucket', 'ListBucketMultipartUploads', 'PutBucketTagging');
 const LIST_AND_TAG_REASON = 'The registry lists images and uploads, and the operator keeps the cluster\'s tags on any bucket that it uses.';
 
 // Upload parts carry no encryption header, so none can be demanded.
-const STORE_IMAGES = ['s3:AbortMultipartUpload', 's3:DeleteObject', 's3:GetObject', 's3:ListMultipartUploadParts', 's3:PutObject'];
+const STORE_IMAGES = s3('AbortMultipartUpload', 'DeleteObject', 'GetObject', 'ListMultipartUploadParts', 'PutObject');
 const STORE_IMAGES_REASON = 'The registry pushes, pulls and prunes images.';
 
 /** The permissions of the image registry and its operator, which share one identity. */
@@ -55,13 +56,13 @@ function operatorsBucket(env: Environment, infrastructureId: string): Statement[
   const oursIfItExists = condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account);
   return [
     bounded({
-      actions: ['s3:CreateBucket'],
+      actions: s3('CreateBucket'),
       resources: buckets,
       conditions: env.inRegion(),
       reason: 'The operator creates the registry\'s bucket.',
     }),
     bounded({
-      actions: ['s3:DeleteBucket', 's3:PutBucketPublicAccessBlock', 's3:PutEncryptionConfiguration', 's3:PutLifecycleConfiguration'],
+      actions: s3('DeleteBucket', 'PutBucketPublicAccessBlock', 'PutEncryptionConfiguration', 'PutLifecycleConfiguration'),
       resources: buckets,
       conditions: oursIfItExists,
       reason: 'The operator secures the bucket that it created, expires abandoned uploads, and removes it with the registry.',

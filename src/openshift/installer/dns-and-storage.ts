@@ -1,13 +1,11 @@
 import { UNBOUNDED_WRITE } from './cluster-scope';
-import { actionsOf, Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { route53, s3 } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { bounded, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 import { onlyRecords, route53Arn } from '../dns';
 import { operatorsBucketArns } from '../image-registry/permissions';
-
-const route53 = actionsOf('route53');
-const s3 = actionsOf('s3');
 
 /** The cluster's records, and its private zone unless `privateZoneId` names one that exists. */
 export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | undefined): Statement[] {

@@ -1,9 +1,8 @@
 import { UNBOUNDED_WRITE } from './cluster-scope';
-import { actionsOf, Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { iam } from '../../permissions/actions';
 import { passNodeRoles, residual } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-
-const iam = actionsOf('iam');
 
 const ESCALATION = ['LeastPrivilege-PrivilegeEscalation'];
 

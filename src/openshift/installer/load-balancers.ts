@@ -1,7 +1,6 @@
-import { actionsOf, Plan, toCreate, toDestroy } from './plan';
+import { Plan, toCreate, toDestroy } from './plan';
+import { elb } from '../../permissions/actions';
 import { Statement } from '../../permissions/statement';
-
-const elb = actionsOf('elasticloadbalancing');
 
 /** The API's two load balancers, and at the end those of the cluster's Services. */
 export function loadBalancers(plan: Plan): Statement[] {

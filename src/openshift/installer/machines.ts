@@ -1,9 +1,9 @@
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from './cluster-scope';
-import { actionsOf, Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { ec2 } from '../../permissions/actions';
 import { bounded, residual } from '../../permissions/recipes';
 import { Statement, whenGiven } from '../../permissions/statement';
 
-const ec2 = actionsOf('ec2');
 const JOIN_GROUPS = ec2('CreateNetworkInterface', 'ModifyNetworkInterfaceAttribute', 'RunInstances');
 
 /** The bootstrap and control-plane machines, and at the end whatever the cluster's controllers made. */

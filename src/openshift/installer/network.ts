@@ -1,9 +1,8 @@
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from './cluster-scope';
-import { actionsOf, Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
+import { ec2 } from '../../permissions/actions';
 import { bounded, residual, unscopable } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
-
-const ec2 = actionsOf('ec2');
 
 /**
  * What makes up a VPC, by the call that creates it. A call is also authorized on the parents of what it creates, so no group

@@ -24,8 +24,3 @@ export function toDestroy({ destroy }: Plan, statements: readonly Statement[]): 
 export function toCreateOrDestroy(plan: Plan, statements: readonly Statement[]): Statement[] {
   return plan.destroy && !plan.create ? toDestroy(plan, statements) : toCreate(plan, statements);
 }
-
-/** One service's actions, from their names. */
-export function actionsOf(service: string): (...names: string[]) => string[] {
-  return (...names) => names.map((name) => `${service}:${name}`);
-}

@@ -1,13 +1,8 @@
-import { actionsOf } from './plan';
+import { ec2, elb, iam, route53 } from '../../permissions/actions';
 import { Environment } from '../../permissions/environment';
 import { regionalReads, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 import { route53Arn } from '../dns';
-
-const ec2 = actionsOf('ec2');
-const elb = actionsOf('elasticloadbalancing');
-const iam = actionsOf('iam');
-const route53 = actionsOf('route53');
 
 /** What every command reads. These alone suffice to make manifests and Ignition files. */
 export function reads(env: Environment): Statement[] {

@@ -1,17 +1,18 @@
 import { MachineApiOptions } from './options';
+import { ec2, elb } from '../../permissions/actions';
 import { allOf, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import {
-  bounded, createTagged, passNodeRoles, regionalReads, residual, serviceLinkedRole, unscopable, useVolumeKeys,
+  bounded, createTagged, launchOnSpot, launchWith, passNodeRoles, regionalReads, residual, unscopable, useVolumeKeys,
 } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterApiTag, clusterTag, OWNED, SHARED } from '../../permissions/tags';
 
-const RUN_INSTANCES = ['ec2:RunInstances'];
-const REGISTER_TARGETS = ['elasticloadbalancing:DeregisterTargets', 'elasticloadbalancing:RegisterTargets'];
+const RUN_INSTANCES = ec2('RunInstances');
+const REGISTER_TARGETS = elb('DeregisterTargets', 'RegisterTargets');
 
 /** The permissions of OpenShift's machine API controllers. */
 export function machineApiPermissions({ env, inputs }: Context, options: MachineApiOptions): PermissionSet {
@@ -30,7 +31,7 @@ export function machineApiPermissions({ env, inputs }: Context, options: Machine
         ...discover(env),
         ...launch(env, infrastructureId),
         ...manage(env, tag),
-        ...whenOn('spot', inputs.flag('spot', options.spot), spot(env)),
+        ...whenOn('spot', inputs.flag('spot', options.spot), launchOnSpot(env)),
         ...whenOn('dedicatedHosts', inputs.flag('dedicatedHosts', options.dedicatedHosts), dedicatedHosts(env, tag)),
       ],
       LaunchInputPolicy: [
@@ -59,17 +60,11 @@ export function machineApiPermissions({ env, inputs }: Context, options: Machine
 
 function discover(env: Environment): Statement[] {
   return [
-    regionalReads(env, [
-      'ec2:DescribeAvailabilityZones',
-      'ec2:DescribeDhcpOptions',
-      'ec2:DescribeImages',
-      'ec2:DescribeInstances',
-      'ec2:DescribeInstanceTypes',
-      'ec2:DescribeSecurityGroups',
-      'ec2:DescribeSubnets',
-      'ec2:DescribeVpcs',
-    ], 'The controller resolves a machine\'s image, network and type, finds its instance, and reads its DNS domain.'),
-    unscopable(['ec2:DescribeRegions'], 'The controller validates a region that its SDK does not know, always through us-east-1.'),
+    regionalReads(env, ec2(
+      'DescribeAvailabilityZones', 'DescribeDhcpOptions', 'DescribeImages', 'DescribeInstances', 'DescribeInstanceTypes',
+      'DescribeSecurityGroups', 'DescribeSubnets', 'DescribeVpcs',
+    ), 'The controller resolves a machine\'s image, network and type, finds its instance, and reads its DNS domain.'),
+    unscopable(ec2('DescribeRegions'), 'The controller validates a region that its SDK does not know, always through us-east-1.'),
   ];
 }
 
@@ -105,7 +100,7 @@ function launch(env: Environment, infrastructureId: string): Statement[] {
 
 function manage(env: Environment, tag: string): Statement[] {
   return [bounded({
-    actions: ['ec2:CreateTags', 'ec2:TerminateInstances'],
+    actions: ec2('CreateTags', 'TerminateInstances'),
     resources: env.everyEc2('instance'),
     conditions: resourceTag(tag, OWNED),
     reason: 'The controller keeps the tags of this cluster\'s machines current, and terminates a machine that is deleted.',
@@ -113,35 +108,23 @@ function manage(env: Environment, tag: string): Statement[] {
   })];
 }
 
-function spot(env: Environment): Statement[] {
-  return [
-    residual({
-      actions: RUN_INSTANCES,
-      resources: env.everyEc2('spot-instances-request'),
-      reason: 'A Spot launch makes a Spot request, which the controller does not tag.',
-      risk: 'The Spot request has no cluster tag, although its instance must have one.',
-    }),
-    serviceLinkedRole(env, 'spot.amazonaws.com'),
-  ];
-}
-
 function dedicatedHosts(env: Environment, tag: string): Statement[] {
   const resources = env.everyEc2('dedicated-host');
   return [
     ...createTagged({
-      actions: ['ec2:AllocateHosts'],
+      actions: ec2('AllocateHosts'),
       resources,
       tags: requestTag(tag, OWNED),
       reason: 'The controller allocates a host for a machine that asks for one.',
     }),
     bounded({
-      actions: ['ec2:ReleaseHosts'],
+      actions: ec2('ReleaseHosts'),
       resources,
       conditions: resourceTag(tag, OWNED),
       reason: 'The controller releases a host that it allocated.',
     }),
     residual({
-      actions: ['ec2:CreateTags'],
+      actions: ec2('CreateTags'),
       resources,
       conditions: allOf(requestTag(tag, SHARED), onlyTagKeys([tag])),
       reason: 'The controller marks a host of yours as shared with the cluster.',
@@ -157,7 +140,7 @@ function joinLoadBalancers(env: Environment, tag: string): Statement[] {
   return [
     regionalReads(
       env,
-      ['elasticloadbalancing:DescribeLoadBalancers', 'elasticloadbalancing:DescribeTargetGroups', 'elasticloadbalancing:DescribeTargetHealth'],
+      elb('DescribeLoadBalancers', 'DescribeTargetGroups', 'DescribeTargetHealth'),
       'The controller finds a machine\'s load balancers and their present targets.',
     ),
     bounded({
@@ -167,14 +150,10 @@ function joinLoadBalancers(env: Environment, tag: string): Statement[] {
       reason: 'Control-plane machines join and leave the API\'s target groups.',
     }),
     bounded({
-      actions: ['elasticloadbalancing:RegisterInstancesWithLoadBalancer'],
+      actions: elb('RegisterInstancesWithLoadBalancer'),
       resources: [env.elb('loadbalancer/*')],
       conditions,
       reason: 'A machine may name one of the cluster\'s classic load balancers.',
     }),
   ];
-}
-
-function launchWith(env: Environment, type: string, ids: readonly string[], reason: string): Statement {
-  return bounded({ actions: RUN_INSTANCES, resources: ids.map((id) => env.sharedEc2(`${type}/${id}`)), reason });
 }
