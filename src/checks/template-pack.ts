@@ -15,6 +15,7 @@ import { append, Template } from './template/template';
 export abstract class TemplatePack extends NagPack {
   private readonly rulesByType = new Map<string, Rule[]>();
   private templateOf = templates(renderInMemory);
+  private isSynthesizing = false;
 
   constructor(scope: IConstruct | undefined, props: NagPackProps, packName: string, rules: Rule[]) {
     super(scope, props);
@@ -26,7 +27,7 @@ export abstract class TemplatePack extends NagPack {
    * Checks the templates that synthesis has just written. The CDK calls this for a pack that was added as a plugin.
    */
   public validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
-    return this.run(context.appConstruct, readFromAssembly);
+    return this.run(context.appConstruct, true);
   }
 
   /**
@@ -35,7 +36,7 @@ export abstract class TemplatePack extends NagPack {
    * It neither needs nor starts a synthesis, so what aspects change is seen only after `app.synth()`.
    */
   public validateScope(scope: IConstruct): PolicyValidationPluginReport {
-    return this.run(scope, renderInMemory);
+    return this.run(scope, false);
   }
 
   /**
@@ -44,14 +45,20 @@ export abstract class TemplatePack extends NagPack {
   protected checkResource(node: CfnResource): void {
     // A resource that synthesizes to nothing, such as an empty policy, is not in the template.
     const resource = this.templateOf(node.stack).resource(node.stack.resolve(node.logicalId));
-    if (!resource) {
+    if (!resource || !this.rulesByType.has(resource.type)) {
       return;
     }
-    for (const rule of this.rulesByType.get(resource.type) ?? []) {
-      if (isAcknowledged(node, `${this.packName}-${rule.name}`)) {
+    const acknowledged = acknowledgedIds(node);
+    for (const rule of this.rulesByType.get(resource.type)!) {
+      const ruleId = `${this.packName}-${rule.name}`;
+      // Before 3.1, cdk-nag does not let a bare rule ID stand for all of the rule's findings.
+      if (acknowledged.has(ruleId)) {
         continue;
       }
       for (const [id, message] of new Map(rule.check(resource).map((finding) => [finding.id, finding.message]))) {
+        if (this.isAcknowledgedForCdk(acknowledged, ruleId, id)) {
+          continue;
+        }
         this.applyRule({
           node,
           ruleSuffixOverride: rule.name,
@@ -64,8 +71,19 @@ export abstract class TemplatePack extends NagPack {
     }
   }
 
-  private run(scope: IConstruct, render: (stack: Stack) => unknown): PolicyValidationPluginReport {
-    this.templateOf = templates(render);
+  /**
+   * Whether a finding is acknowledged as `Pack::Pack-Rule`, the form that the CDK CLI prints. During synthesis an exact ID is left
+   * to the CDK, which lists it as suppressed in its report.
+   */
+  private isAcknowledgedForCdk(acknowledged: Set<string>, ruleId: string, findingId: string | undefined): boolean {
+    const ruleInFull = `${this.name}::${ruleId}`;
+    const isExact = acknowledged.has(findingId === undefined ? ruleInFull : `${ruleInFull}[${findingId}]`);
+    return isExact ? !this.isSynthesizing : acknowledged.has(ruleInFull);
+  }
+
+  private run(scope: IConstruct, isSynthesizing: boolean): PolicyValidationPluginReport {
+    this.isSynthesizing = isSynthesizing;
+    this.templateOf = templates(isSynthesizing ? readFromAssembly : renderInMemory);
     // NagPack searches all its violations each time it adds one, so it is given one resource at a time.
     const violations = new Map<string, PolicyViolation>();
     for (const resource of outermostResources(scope)) {
@@ -82,10 +100,10 @@ export abstract class TemplatePack extends NagPack {
   }
 }
 
-/** Before 3.1, cdk-nag does not let a bare rule ID stand for all of the rule's findings. */
-function isAcknowledged(node: IConstruct, ruleId: string): boolean {
-  return node.node.scopes.some((scope) => scope.node.metadata.some(({ type, data }) =>
-    type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY && Object.keys(data).some((id) => id.replace(/^annotation::/i, '') === ruleId)));
+function acknowledgedIds(node: IConstruct): Set<string> {
+  return new Set(node.node.scopes.flatMap((scope) => scope.node.metadata)
+    .filter(({ type }) => type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY)
+    .flatMap(({ data }) => Object.keys(data).map((id) => id.replace(/^annotation::/i, ''))));
 }
 
 function outermostResources(scope: IConstruct): CfnResource[] {

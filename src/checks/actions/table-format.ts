@@ -16,7 +16,7 @@ export interface PackedService {
 export interface PackedTable {
   /** The day on which the data was read from AWS. */
   readonly date: string;
-  /** The condition keys that every service has. */
+  /** The condition keys that every service has, and those that AWS ties to no action. */
   readonly globalKeys: string[];
   readonly services: { readonly [prefix: string]: PackedService };
 }

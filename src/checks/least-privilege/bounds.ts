@@ -1,19 +1,20 @@
 import { appliesTo, Principal } from './grants';
 import { Action, ResourceType } from '../actions/action-table';
-import { coversEvery } from '../policy/arns';
+import { coversEvery, namesNoResource } from '../policy/arns';
 import { acceptsAnyValue, demands, demandsAbsence, isNegated, readsRequestTags, requestTagOf, resourceTagOf } from '../policy/conditions';
 import { Condition, Statement } from '../policy/document';
 import { isPlaceholder } from '../template/intrinsics';
 
-/** Tells whether a condition key can single out the resources that an action may touch. */
-export type KeyTest = (key: string, action: Action) => boolean;
+/** Tells whether a condition is of a kind that can single out the resources that an action may touch. */
+export type BoundTest = (condition: Condition, action: Action) => boolean;
 
-/** Services' keys that describe the caller, the connection, the region or the account, and so fit every resource alike. */
-const UNSELECTIVE_KEY = new RegExp(':(Region|ResourceAccount|CallerAccount|SourceInstanceArn|SourceFunctionArn|RoleDelivery'
-  + '|TlsVersion|authType|signatureAge|signatureversion|x-amz-content-sha256|x-amz-server-side-encryption|RecordSetsActions|RecordSetsRecordTypes)$', 'i');
+/** Services' keys that describe the caller, the connection, the place, the account or the manner of a write, and so fit every resource alike. */
+const UNSELECTIVE_KEY = new RegExp(':(Region|AvailabilityZone(Id)?|Tenancy|ResourceAccount|CallerAccount|SourceInstanceArn|SourceFunctionArn|RoleDelivery'
+  + '|TlsVersion|authType|signatureAge|signatureversion|x-amz-(acl|content-sha256|server-side-encryption)'
+  + '|ChangeResourceRecordSets(Actions|RecordTypes))$', 'i');
 
 /** The keys that bound an ordinary write. */
-export const selectsResources: KeyTest = (key, action) => {
+export const selectsResources: BoundTest = ({ key }, action) => {
   if (readsRequestTags(key)) {
     // They confine what a call creates, but not which resource a tagging call writes them on.
     return action.accessLevel !== 'Tagging';
@@ -23,16 +24,23 @@ export const selectsResources: KeyTest = (key, action) => {
 
 /** Whether a statement lets the principal use an action on every resource of a type. */
 export function isUnbounded(statement: Statement, action: Action, type: ResourceType, principal: Principal, bounds = selectsResources): boolean {
-  return statement.resources.some((entry) => coversEvery(entry, type))
-    && !hasBound(statement, action, bounds)
-    && !principal.denies.some((deny) => confines(deny, action, type, bounds));
+  return statement.resources.some((entry) => coversEvery(entry, type)) && !isBounded(statement, action, type, principal, bounds);
+}
+
+/** Whether a condition or a Deny holds a statement back, whatever its resources. */
+export function isBounded(statement: Statement, action: Action, type: ResourceType, principal: Principal, bounds = selectsResources): boolean {
+  return hasBound(statement, action, bounds) || principal.denies.some((deny) => confines(deny, action, type, bounds));
 }
 
 /** Whether a request must have a key of the given kind, with a value that the statement chooses. */
-export function hasBound(statement: Statement, action: Action, bounds: KeyTest): boolean {
+function hasBound(statement: Statement, action: Action, bounds: BoundTest): boolean {
   return statement.hasUnknownConditions || demands(statement).some((condition) => (
-    isPlaceholder(condition.key) || (bounds(condition.key, action) && (!acceptsAnyValue(condition) || isSelectiveByPresence(condition)))
+    isPlaceholder(condition.key) || (bounds(condition, action) && (choosesValues(condition) || isSelectiveByPresence(condition)))
   ));
+}
+
+function choosesValues(condition: Condition): boolean {
+  return !acceptsAnyValue(condition) && !condition.values.some(namesNoResource);
 }
 
 /** Not every resource has a given tag, and not every call is part of a creation. */
@@ -41,9 +49,9 @@ function isSelectiveByPresence({ key }: Condition): boolean {
 }
 
 /** Whether a Deny refuses the action everywhere, or everywhere but on chosen resources. */
-function confines(deny: Statement, action: Action, type: ResourceType, bounds: KeyTest): boolean {
+export function confines(deny: Statement, action: Action, type: ResourceType, bounds = selectsResources): boolean {
   const coversType = (entry: string): boolean => coversEvery(entry, type);
   return appliesTo(deny, action.name)
     && (deny.notResources.length > 0 ? !deny.notResources.some(coversType) : deny.resources.some(coversType))
-    && deny.conditions.every((condition) => (isNegated(condition) || demandsAbsence(condition)) && bounds(condition.key, action));
+    && deny.conditions.every((condition) => (isNegated(condition) || demandsAbsence(condition)) && bounds(condition, action));
 }

@@ -7,8 +7,13 @@ import { replacePlaceholders } from '../template/intrinsics';
 const UNKNOWN = '\0';
 /** Stands for any name at all: only a wildcard matches it. */
 const ANY_NAME = '\x01'.repeat(8);
-/** Every EC2 ID of a type starts alike, so `instance/i-*` is no narrower than `instance/*`. */
-const EC2_ID_PREFIX = /(?<=\/)(ami|eni|i|igw|lt|rtb|sg|snap|subnet|vol|vpc)-(?=\*+$)/;
+/** What follows the type in `role/?*`, `log-group:*:*` or `secret:*-??????`. It has the shape of a name, and singles out none. */
+const NAMELESS = /(?<=^[\w-]+[/:])[*?/:-]*\*[*?/:-]*$/;
+/** Every EC2 ID of a type starts alike, and a load balancer's ARN starts with its kind. */
+const COMMON_PREFIXES = new Map([
+  ['ec2', /(?<=\/)(ami|eni|i|igw|lt|rtb|sg|snap|subnet|vol|vpc)-/],
+  ['elasticloadbalancing', /(?<=\/)(app|gwy|net)\//],
+]);
 
 interface Arn {
   readonly service: string;
@@ -22,10 +27,17 @@ const formsOf = memoize((type: ResourceType): Arn[] => type.arns.map((form) => p
 /** Whether a statement's `Resource` entry matches every resource of a type, at least in one region and account. */
 export function coversEvery(entry: string, type: ResourceType): boolean {
   const arn = parse(entry);
-  const resource = arn?.service === 'ec2' ? arn.resource.replace(EC2_ID_PREFIX, '') : arn?.resource;
   return arn !== undefined && formsOf(type).some((form) => (
-    matchesPattern(arn.service, form.service) && matchesPattern(resource!, form.resource.replaceAll('*', ANY_NAME))
+    matchesPattern(arn.service, form.service)
+    && [arn.resource, widened(arn)].some((resource) => matchesPattern(resource, form.resource.replaceAll('*', ANY_NAME)))
   ));
+}
+
+/** Whether a text is an ARN pattern that names no resource, only a service or a type. */
+export function namesNoResource(text: string): boolean {
+  const arn = text.startsWith('arn:') ? parse(text) : undefined;
+  // In S3 the first word is a bucket's name, not a type.
+  return arn !== undefined && (arn.service === 's3' ? /^\*[/*]*$/ : /^([\w-]+[/:])?\*$/).test(widened(arn));
 }
 
 /** Whether a statement's `Resource` entry can match some resource of a type. A deploy-time value can be anything. */
@@ -51,6 +63,11 @@ export function resourceIn(service: string, entry: string): string | undefined {
   return arn !== undefined && matchesPattern(arn.service, service) ? arn.resource : undefined;
 }
 
+/** The resource without the parts that narrow it only in appearance. */
+function widened({ service, resource }: Arn): string {
+  return resource.replace(COMMON_PREFIXES.get(service) ?? '', '').replace(NAMELESS, '*');
+}
+
 function overlaps(a: Arn, b: Arn): boolean {
   return (['service', 'resource'] as const).every((field) => patternsOverlap(a[field].replaceAll(UNKNOWN, '*'), b[field].replaceAll(UNKNOWN, '*')));
 }
@@ -64,10 +81,11 @@ function overlapsPastType(arn: Arn, form: Arn): boolean {
 function parse(entry: string, replace: (found: string) => string = () => UNKNOWN): Arn | undefined {
   const text = replacePlaceholders(entry, replace).replace(/\$\{[^}]*\}/g, replace);
   const fields = text.split(':');
-  if (/^[<\0]/.test(text) || (fields.length < 6 && !text.endsWith('*'))) {
+  // IAM fills in the fields that an ARN leaves out with `*`.
+  const isOpenEnded = text.endsWith('*') || (text === entry && text.startsWith('arn:'));
+  if (/^[<\0]/.test(text) || (fields.length < 6 && !isOpenEnded)) {
     return undefined;
   }
-  // A final `*` also stands for the fields that are left out.
   const [, , service = '*', region = '*', account = '*', ...resource] = fields;
   return { service, region, account, resource: resource.length > 0 ? resource.join(':') : '*' };
 }

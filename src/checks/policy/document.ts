@@ -45,7 +45,7 @@ const STATEMENT_ELEMENTS = ['Sid', 'Effect', 'Action', 'NotAction', 'Resource', 
 
 /**
  * Reads a policy document as a template has it: an object or JSON text, with or without intrinsic functions.
- * It never throws. Under `Fn::If`, the statements of both branches count.
+ * It never throws. Under `Fn::If`, the statements of both branches count, and a statement counts once for each form of its `Condition`.
  *
  * @param template the whole template, where there is one, for its mappings and its `CfnJson` resources
  */
@@ -81,7 +81,7 @@ class DocumentReader {
       this.problems.add('the document is missing');
     }
     const hasUnknownStatements = this.unknowns > 0;
-    const statements = bodies.map((body) => this.statement(body));
+    const statements = bodies.flatMap((body) => this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition })));
     return { statements, problems: [...this.problems], hasUnknownStatements };
   }
 
@@ -105,6 +105,20 @@ class DocumentReader {
       principals: this.principals(body.Principal),
       notPrincipals: this.principals(body.NotPrincipal),
     };
+  }
+
+  /** What a value can be, down to the given depth of members. The nth form takes each member's nth, which keeps the count linear. */
+  private forms(value: unknown, depth: number): unknown[] {
+    const options = alternatives(value, this.template);
+    return (options.length > 0 ? options : [undefined]).flatMap((option) => {
+      if (depth === 0 || !isObject(option)) {
+        return [option];
+      }
+      const members = Object.entries(option).map(([key, item]) => ({ key, forms: this.forms(item, depth - 1) }));
+      return Array.from({ length: Math.max(1, ...members.map(({ forms }) => forms.length)) }, (_, n) => Object.fromEntries(members
+        .map(({ key, forms }) => [key, forms[Math.min(n, forms.length - 1)]])
+        .filter(([, form]) => form !== undefined)));
+    });
   }
 
   private conditions(value: unknown): Condition[] {

@@ -55,7 +55,11 @@ test('a stock app, with grants on its own and on imported resources in two stack
     logs: { destination: new LogGroup(stack, 'MachineLogs') },
     tracingEnabled: true,
   });
-  [machine.grantStartExecution(handler), machine.grantRead(handler), machine.grantTaskResponse(handler)];
+  [machine, states.StateMachine.fromStateMachineName(stack, 'OldMachine', 'old')]
+    .forEach((each) => [each.grantStartExecution(handler), each.grantRead(handler), each.grantTaskResponse(handler)]);
+  handler.addEventSource(new sources.ManagedKafkaEventSource({
+    clusterArn: 'arn:aws:kafka:us-east-1:111122223333:cluster/a/b', topic: 'a', startingPosition: lambda.StartingPosition.LATEST,
+  }));
   handler.grantInvoke(newRole(stack));
   expect(check(app).violations.map(({ description }) => description)).toEqual([]);
   expect(app.synth().stacks).toHaveLength(2);
@@ -70,6 +74,21 @@ describe('acknowledging', () => {
     expect(check(role).violations).toEqual([second]);
     role.addToPolicy(statement('ec2:StopInstances', 'arn:aws:ec2:*:*:instance/*'));
     expect(check(role).violations).toHaveLength(2);
+  });
+
+  test.each([
+    ['one finding', (ruleName: string) => ruleName, 1],
+    ['a whole rule', (ruleName: string) => ruleName.split('[')[0], 0],
+  ])('%s in the form that the CDK CLI prints holds in unit tests and in synthesis', (_, shorten, left) => {
+    const app = new App();
+    Validations.of(app).addPlugins(new LeastPrivilegeChecks(app));
+    const role = newRole(new Stack(app, 'Stack'));
+    role.addToPolicy(statement('ec2:StopInstances'));
+    Validations.of(role).acknowledge({ id: `LeastPrivilege::${shorten(check(app).violations[0].ruleName)}`, reason: 'Reviewed.' });
+    expect(check(app).violations).toEqual([]);
+    expect(app.synth().stacks).toHaveLength(1);
+    role.addToPolicy(statement('ec2:StartInstances'));
+    expect(check(app).violations).toHaveLength(left);
   });
 
   test('works with the ID that the message gives, whatever the statement holds', () => {

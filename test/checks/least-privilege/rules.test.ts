@@ -11,6 +11,7 @@ const AS_OURS = when('StringEquals', 'aws:RequestTag/cluster');
 const terminate = (condition?: object, resource: unknown = INSTANCES) => allow('ec2:TerminateInstances', resource, condition);
 const tag = (condition?: object, resource = INSTANCES) => allow('ec2:CreateTags', resource, condition);
 const tagOnCreate = (call: string) => tag(when('StringEquals', 'ec2:CreateAction', call), '*');
+const sometimes = (value: unknown, otherwise: unknown = { Ref: 'AWS::NoValue' }) => ({ 'Fn::If': ['Flag', value, otherwise] });
 const trust = (Principal: unknown, Action: unknown, Condition?: unknown) => ({ Effect: 'Allow', Principal, Action, Condition });
 
 type Case = [title: string, statements: object[]];
@@ -36,6 +37,7 @@ describe('roles', () => {
   flags('PassRole', [
     ['every resource', [allow('iam:PassRole')]],
     ['every role, in another case', [allow('IAM:passrole', iam('role/*'))]],
+    ['every role that has a path', [allow('iam:PassRole', iam('role/*/*'))]],
     ['a wildcard action', [allow('iam:P*', 'arn:*:iam::*:*')]],
     ['a bound on the service alone', [allow('iam:PassRole', '*', when('StringEquals', 'iam:PassedToService', 'ec2.amazonaws.com'))]],
     ['a deploy-time account', [allow('iam:PassRole', { 'Fn::Sub': 'arn:${AWS::Partition}:iam::${AWS::AccountId}:role/*' })]],
@@ -47,12 +49,21 @@ describe('roles', () => {
     ['any trust policy', [allow('iam:Update*', iam('role/*'))]],
     ['its own policies, by reference', [allow('iam:PutRolePolicy', { 'Fn::GetAtt': ['Role', 'Arn'] })]],
     ['its own policies, by prefix', [allow('iam:AttachRolePolicy', iam('role/se*'))]],
+    ['the caller\'s own policies', [allow('iam:PutUserPolicy', iam('user/${aws:username}'))]],
+    ['the policies of a role that it can create', [allow(['iam:CreateRole', 'iam:AttachRolePolicy'], iam('role/app-*'))]],
+    ['the policies and trust of a role', [allow(['iam:UpdateAssumeRolePolicy', 'iam:PutRolePolicy'], iam('role/app'))]],
+    ['the policies and keys of a user', [allow(['iam:CreateAccessKey', 'iam:AttachUserPolicy'], iam('user/app'))]],
+    ['the policies of a group that it can join', [allow(['iam:AddUserToGroup', 'iam:PutGroupPolicy'], iam('group/app'))]],
+    ['attaching the administrator\'s policy', [allow('iam:AttachRolePolicy', '*', when('ArnEquals', 'iam:PolicyARN', 'arn:aws:iam::aws:policy/AdministratorAccess'))]],
+    ['any policy as the boundary', [allow('iam:PutRolePolicy', '*', when('ArnLike', 'iam:PermissionsBoundary', iam('policy/*')))]],
     ['the policies of a role that it can pass', [allow('iam:PutRolePolicy', iam('role/app-*')), allow('iam:PassRole', iam('role/app-web'))]],
   ]);
   passes([
     ['named roles', [allow(['iam:PassRole', 'sts:AssumeRole'], [iam('role/node'), iam('role/nodes/*'), { Ref: 'NodeRole' }])]],
     ['tagged roles', [allow('sts:AssumeRole', '*', when('ForAnyValue:StringEquals', 'iam:ResourceTag/purpose', ['deploy']))]],
     ['policies under a boundary', [allow('iam:PutRolePolicy', iam('role/*'), when('StringEquals', 'iam:PermissionsBoundary', iam('policy/limit')))]],
+    ['its own policies, which a Deny protects', [allow('iam:PutRolePolicy', iam('role/se*')), deny('iam:Put*')]],
+    ['the policies of a role that it cannot use', [allow('iam:PutRolePolicy', iam('role/app')), allow('iam:CreateRole', iam('role/other'))]],
     ['a user\'s own keys', [allow('iam:CreateAccessKey', iam('user/${aws:username}'))]],
     ['a service-linked role', [allow('iam:CreateServiceLinkedRole', '*', when('StringEquals', 'iam:AWSServiceName', 'spot.amazonaws.com'))]],
   ]);
@@ -63,6 +74,17 @@ describe('writes', () => {
     ['every resource', [terminate(undefined, '*')]],
     ['every ID', [terminate(undefined, ec2('instance/i-*'))]],
     ['every object', [allow('s3:Put*', 'arn:aws:s3:::*/*')]],
+    ['every log group and its streams', [allow('logs:DeleteLogGroup', 'arn:aws:logs:*:*:log-group:*:*')]],
+    ['every secret and its suffix', [allow('secretsmanager:DeleteSecret', 'arn:aws:secretsmanager:*:*:secret:*-??????')]],
+    ['every network load balancer', [allow('elasticloadbalancing:DeleteLoadBalancer', 'arn:aws:elasticloadbalancing:*:*:loadbalancer/net/*/*')]],
+    ['an ARN that IAM completes with wildcards', [allow('sqs:DeleteQueue', 'arn:aws:sqs')]],
+    ['a condition that may be left out', [terminate(sometimes(OURS))]],
+    ['an operator that may be left out', [terminate({ StringEquals: sometimes(OURS.StringEquals) })]],
+    ['a value that may be left out', [terminate(when('StringEquals', 'aws:ResourceTag/cluster', sometimes('prod')))]],
+    ['any VPC', [allow('ec2:DeleteSecurityGroup', '*', when('ArnLike', 'ec2:Vpc', ec2('vpc/*')))]],
+    ['the zone', [terminate(when('StringLike', 'ec2:AvailabilityZone', 'us-east-1*'))]],
+    ['an object\'s ACL', [allow('s3:PutObject', '*', when('StringEquals', 's3:x-amz-acl', 'private'))]],
+    ['record types', [allow('route53:ChangeResourceRecordSets', '*', when('ForAllValues:StringEquals', 'route53:ChangeResourceRecordSetsRecordTypes', 'A'))]],
     ['IfExists', [terminate(when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
     ['a negation', [terminate(when('StringNotEquals', 'aws:ResourceTag/cluster'))]],
     ['a bare ForAllValues', [terminate(when('ForAllValues:StringEquals', 'aws:ResourceTag/cluster'))]],
@@ -81,6 +103,10 @@ describe('writes', () => {
     ['a tag that must be there', [terminate(when('Null', 'ec2:ResourceTag/cluster', 'false'))]],
     ['ForAllValues with Null', [terminate({ ...when('ForAllValues:StringEquals', 'aws:ResourceTag/a'), ...when('Null', 'aws:ResourceTag/a', false) })]],
     ['a deploy-time condition', [terminate({ StringEquals: { Ref: 'Tags' } })]],
+    ['a tag in both branches', [terminate(sometimes(OURS, when('StringEquals', 'aws:ResourceTag/team')))]],
+    ['one VPC', [allow('ec2:DeleteSecurityGroup', '*', when('ArnLike', 'ec2:Vpc', ec2('vpc/vpc-1')))]],
+    ['a key for one bucket\'s objects', [allow('kms:Decrypt', '*', when('StringLike', 'kms:EncryptionContext:aws:s3:arn', 'arn:aws:s3:::b/*'))]],
+    ['load balancers by prefix', [allow('elasticloadbalancing:DeleteLoadBalancer', 'arn:aws:elasticloadbalancing:*:*:loadbalancer/net/prod-*/*')]],
     ['a name prefix', [allow('s3:*', ['arn:aws:s3:::prod-*', 'arn:aws:s3:::prod-*/*'])]],
     ['reads', [allow(['ec2:Describe*', 's3:GetObject'])]],
     ['writes that AWS cannot scope', [allow(['xray:PutTraceSegments', 'cloudwatch:PutMetricData'])]],
@@ -102,6 +128,10 @@ describe('writes', () => {
 });
 
 describe('tag guards', () => {
+  const SECRETS = 'arn:aws:secretsmanager:*:*:secret:team/*';
+  const readOurs = allow('secretsmanager:GetSecretValue', SECRETS, OURS);
+  const onlyKey = (key: string) => when('ForAllValues:StringEquals', 'aws:TagKeys', [key]);
+  passes([['tagging new secrets under a prefix', [readOurs, allow('secretsmanager:TagResource', SECRETS, AS_OURS)]]]);
   flags('DefeatableTagGuard', [
     ['free tagging', [terminate(OURS), tag()]],
     ['tagging through a wildcard', [terminate(OURS), allow('ec2:Create*', ec2('*'))]],
@@ -109,6 +139,10 @@ describe('tag guards', () => {
     ['a list that has the key', [terminate(OURS), tag(when('ForAllValues:StringLike', 'aws:TagKeys', ['clu*']))]],
     ['ForAnyValue', [terminate(OURS), tag(when('ForAnyValue:StringEquals', 'aws:TagKeys', ['Name']))]],
     ['CreateAction with IfExists', [terminate(OURS), tag(when('StringEqualsIfExists', 'ec2:CreateAction', 'RunInstances'))]],
+    ['free tagging under the same prefix', [readOurs, allow('secretsmanager:TagResource', SECRETS)]],
+    ['a guard that is written as a Deny', [terminate(), deny('ec2:Terminate*', '*', when('StringNotEquals', 'aws:ResourceTag/cluster')), tag()]],
+    ['a Deny on another type', [terminate(OURS), tag(), deny('ec2:CreateTags', ec2('volume/*'), when('ForAnyValue:StringEquals', 'aws:TagKeys', 'cluster'))]],
+    ['two tags, written one at a time', [terminate({ StringEquals: { 'aws:ResourceTag/a': 'x', 'aws:ResourceTag/b': 'y' } }), tag(onlyKey('a')), tag(onlyKey('b'))]],
     ['a target group', [allow('elasticloadbalancing:DeleteTargetGroup', '*', OURS), allow('elasticloadbalancing:AddTags')]],
   ]);
   test.each<Case>([
@@ -131,6 +165,8 @@ describe('grants that do nothing', () => {
     ['a tag on a listing', [allow('ec2:DescribeInstances', '*', OURS)]],
     ['a request tag on a deletion', [terminate(AS_OURS)]],
     ['a resource tag on a creation', [allow('ec2:CreateInternetGateway', '*', OURS)]],
+    ['a resource tag on the new group, not its VPC', [allow('ec2:CreateSecurityGroup', ec2('security-group/*'), OURS)]],
+    ['an instance\'s key on a launch\'s volumes', [allow('ec2:RunInstances', ec2('volume/*'), when('StringEquals', 'ec2:InstanceType'))]],
     ['another service\'s key', [terminate(when('StringEquals', 'kms:ViaService'))]],
     ['a misspelt global key', [allow('ec2:DescribeInstances', '*', when('StringEquals', 'aws:RequestRegion'))]],
   ]);
@@ -147,6 +183,8 @@ describe('grants that do nothing', () => {
     ['a key that may be absent', [allow('ec2:DescribeInstances', '*', when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
     ['global keys', [allow('ec2:DescribeInstances', '*', { StringEquals: { 'aws:PrincipalTag/team': 'a', 'AWS:requestedregion': 'us-east-1' } })]],
     ['a wildcard that takes in the type', [allow('logs:PutLogEvents', 'arn:aws:logs:*:*:/app/*')]],
+    ['a key that AWS ties to no action', [allow('s3:GetObject', 'arn:aws:s3:::b/*', when('ArnEquals', 'lambda:SourceFunctionArn'))]],
+    ['an HTTP task', [allow('states:InvokeHTTPEndpoint', '*', when('StringLike', 'states:HTTPEndpoint', 'https://example.com*'))]],
     ['a policy variable', [allow('s3:ListBucket', 'arn:aws:s3:::${aws:PrincipalTag/bucket}')]],
     ['ARNs that AWS itself uses for listings', [allow('s3:ListAllMyBuckets', 'arn:aws:s3:::*'), allow('iam:ListRoles', iam('role/*'))]],
   ]);
@@ -160,6 +198,7 @@ describe('hidden dependencies', () => {
     ['a load balancer without the account\'s attributes', [allow('elasticloadbalancing:CreateLoadBalancer', balancers), reads]],
     ['the same through a wildcard', [allow('elasticloadbalancing:Create*', balancers), reads]],
     ['demanded tags without tagging', [createVolume]],
+    ['tagging of another type', [createVolume, tag(OURS)]],
     ['tagging for another call', [createVolume, tagOnCreate('RunInstances')]],
   ]);
   passes([
@@ -173,6 +212,8 @@ describe('hidden dependencies', () => {
     ]],
   ]);
 });
+
+flags('MalformedPolicy', [['a Sid with a space', [{ ...allow('s3:GetObject'), Sid: 'Read objects' }]]]);
 
 describe('trust', () => {
   const ISSUER = 'oidc.eks.us-east-1.amazonaws.com/id/ABC';
@@ -193,6 +234,12 @@ describe('trust', () => {
     ['the audience alone', web(when('StringEquals', `${ISSUER}:aud`, 'sts.amazonaws.com')), UNPINNED],
     ['a whole namespace', web(when('StringLike', `${ISSUER}:sub`, [SUBJECT, 'system:serviceaccount:ci:*'])), UNPINNED],
     ['a subject without a namespace', web(when('StringEquals', `${ISSUER}:sub`, 'system:serviceaccount:app')), UNPINNED],
+    ['a pin that may be left out', web(sometimes(when('StringEquals', `${ISSUER}:sub`, SUBJECT))), UNPINNED],
+    ['a subject that no pod has', web(when('StringEquals', `${ISSUER}:sub`, 'kube-system:app')), UNPINNED],
+    ['a wildcard after a deploy-time value', web(when('StringLike', `${ISSUER}:sub`, { 'Fn::Sub': '${Namespace}:*' })), UNPINNED],
+    ['a deploy-time subject', web(when('StringEquals', `${ISSUER}:sub`, { Ref: 'Subject' })), []],
+    ...[`${ISSUER}/:sub`, `${ISSUER}::sub`, `${ISSUER}:subject`, `oidc-provider/${ISSUER}:sub`]
+      .map((key): [string, object, string[]] => [`the key ${key}`, web(when('StringEquals', key, SUBJECT), { Ref: 'Provider' }), MALFORMED]),
     ['a negation', web(when('StringNotEquals', `${ISSUER}:sub`, SUBJECT)), UNPINNED],
     ['every repository', web(when('StringLike', `${github}:sub`, 'repo:*'), iam(`oidc-provider/${github}`)), UNPINNED],
     ['a key with a scheme', web(when('StringEquals', `https://${ISSUER}:sub`, SUBJECT), { Ref: 'Provider' }), MALFORMED],
@@ -202,6 +249,8 @@ describe('trust', () => {
     ['any pod of a namespace', pods(namespace), UNPINNED],
     ['a misspelt session tag', pods({ ...namespace, 'aws:RequestTag/kubernetes-serviceaccount': 'app' }), MALFORMED],
     ['everyone', trust({ AWS: '*' }, 'sts:AssumeRole'), UNPINNED],
+    ['everyone who uses TLS', trust('*', 'sts:AssumeRole', when('Bool', 'aws:SecureTransport', true)), UNPINNED],
+    ['a misspelt kind of principal', trust({ Services: 'ec2.amazonaws.com' }, 'sts:AssumeRole'), ['MalformedPolicy']],
     ['an organization', trust({ AWS: '*' }, 'sts:AssumeRole', when('StringEquals', 'aws:PrincipalOrgID', 'o-1')), []],
     ['a misspelt action', trust({ Service: 'ec2.amazonaws.com' }, 'sts:AsumeRole'), ['UnknownAction']],
   ])('%s', (_, statement, expected) => expect(rulesFor([], statement)).toEqual(expected));

@@ -9,8 +9,14 @@ import { PACK_NAME } from '../pack-name';
 
 /** The CDK's own grant methods list these beside the actions that do the work, on the same resource. */
 const CDK_FILLERS = [
-  'dynamodb:GetRecords', 'dynamodb:GetShardIterator', 'dynamodb:ListStreams', 'kinesis:DescribeStreamConsumer', 'kinesis:ListStreams',
-  'kinesis:SubscribeToShard', 'logs:DescribeLogGroups', 'ssm:DescribeParameters',
+  'apigateway:POST', 'apigateway:PUT', 'cloudformation:ValidateTemplate', 'dynamodb:GetRecords', 'dynamodb:GetShardIterator', 'dynamodb:ListStreams',
+  'kinesis:DescribeStreamConsumer', 'kinesis:ListStreams', 'kinesis:SubscribeToShard', 'logs:DescribeLogGroups', 'scheduler:ListSchedules',
+  'ssm:DescribeParameters', 'states:ListStateMachines',
+];
+
+/** The table gives these no resource type, yet the CDK's integrations rely on granting them on an ARN of their service. */
+const CDK_SCOPED = [
+  'codedeploy:PutLifecycleEventHookExecutionStatus', 'kafka:GetBootstrapBrokers', 'states:SendTaskFailure', 'states:SendTaskHeartbeat', 'states:SendTaskSuccess',
 ];
 
 /** The services that authorize an action without a resource type on `*` and nothing else. */
@@ -37,10 +43,10 @@ export const unsupportedConditionKey = grantRule(
   'A condition that demands a key which the request never has is always false.',
   ({ pattern, actions, statement }) => statement.conditions
     .filter((condition) => actions.length > 0 && demandsKey(condition) && isCheckable(condition.key))
-    .filter(({ key }) => !isGlobal(key) && !actions.some((action) => hasKey(action, key)))
+    .filter(({ key }) => !isGlobal(key) && !actions.some((action) => hasKey(action, key, statement.resources)))
     .map(({ key }) => ({
       detail: key,
-      message: `${pattern} never has the condition key ${key}, so this grants nothing. Move the action to a statement without that condition.`,
+      message: `${pattern} never has the condition key ${key} on these resources, so this grants nothing. Move the action to a statement without that condition.`,
     })),
 );
 
@@ -70,10 +76,12 @@ function isGlobal(key: string): boolean {
   return !readsRequestTags(key) && resourceTagOf(key) === undefined && globalConditionKeys().some((known) => matchesAction(known, key));
 }
 
-function hasKey(action: Action, key: string): boolean {
+function hasKey(action: Action, key: string, resources: string[]): boolean {
   // Outside EC2, many calls show the tags of what they create as resource tags too, and the table does not say which.
   const spellings = action.service !== 'ec2' && resourceTagOf(key) !== undefined ? [key, `aws:RequestTag/${resourceTagOf(key)}`] : [key];
-  return [action, ...action.resourceTypes].flatMap(({ conditionKeys }) => conditionKeys)
+  // EC2 judges a call once for each resource, with that type's keys alone: a new security group has no resource tag, though its VPC has.
+  const named = action.service === 'ec2' ? action.resourceTypes.filter((type) => resources.some((entry) => mayMatch(entry, type))) : [];
+  return [action, ...(named.length > 0 ? named : action.resourceTypes)].flatMap(({ conditionKeys }) => conditionKeys)
     .some((known) => spellings.some((spelling) => matchesAction(known, spelling)));
 }
 
@@ -89,7 +97,7 @@ function fits(action: Action, entry: string): boolean {
 function mayHaveUnlistedArn({ name, service }: Action, entry: string): boolean {
   const resource = resourceIn(service === 'ssmmessages' ? 'ssm' : service, entry);
   return resource !== undefined && !STAR_ONLY_SERVICES.includes(service)
-    && (resource === '*' || (service !== 's3' && (name.includes(':Create') || /^[\w-]+[/:]\*$/.test(resource))));
+    && (resource === '*' || CDK_SCOPED.includes(name) || (service !== 's3' && (name.includes(':Create') || /^[\w-]+[/:]\*$/.test(resource))));
 }
 
 /** Spells out a bucket's ARN, since an object action on the bucket itself, or the reverse, is the commonest mistake of this kind. */

@@ -43,6 +43,8 @@ function problemsOf(statement: Statement, { kind }: Policy): string[] {
     ...count('Principal', statement.principals, statement.notPrincipals, kind === 'trust'),
     ...invalid('an action of the form service:Name', actions, (action) => /^(\*|[\w*?-]+:[\w*?-]+)$/.test(action)),
     ...invalid('an ARN', resources, (arn) => /^(\*$|arn:)/.test(arn)),
+    ...invalid('a kind of principal', statement.principals.map(({ type }) => type), (type) => /^(AWS|CanonicalUser|Federated|Service)$/.test(type)),
+    ...invalid('a Sid of letters and digits', [statement.sid ?? ''], (sid) => /^[\dA-Za-z]*$/.test(sid)),
     ...invalid('a condition operator', statement.conditions.map(({ operator }) => operator), isKnownOperator),
     ...invalid('a condition key', statement.conditions.map(({ key }) => key), (key) => key.includes(':')),
   ];

@@ -1,5 +1,5 @@
 import { HIDDEN_DEPENDENCIES, HiddenDependency } from '../../../permissions/hidden-dependencies';
-import { Action, findAction, isWrite } from '../../actions/action-table';
+import { Action, findAction, isWrite, ResourceType } from '../../actions/action-table';
 import { mayMatch, shareResource } from '../../policy/arns';
 import { demands, isPresenceTest, readsRequestTags } from '../../policy/conditions';
 import { Statement } from '../../policy/document';
@@ -17,11 +17,11 @@ export const missingDependency = grantRule(
   (grant, principal) => (principal.hasUnseenPolicies ? [] : grant.actions).flatMap((call) => (DEPENDENCIES_BY_CALL.get(call.name.toLowerCase()) ?? [])
     .filter(({ when }) => when === 'always' || (when === 'tags-in-call' && mustCarryTags(call, grant.statement, principal)))
     .flatMap(({ needs, when, source }) => needs
-      .filter((need) => isCertain(grant, call, need, when) && !principal.allows.some((statement) => supplies(statement, need, call)))
+      .filter((need) => isCertain(grant, call, need, when) && !principal.allows.some((statement) => supplies(statement, need, call, grant)))
       .map((need) => ({
         detail: need,
         message: `${describe(grant, call)} also needs ${need}${when === 'always' ? '' : ' for the tags that its condition demands'}, `
-          + `which the principal does not have. Grant it too. (Source: ${source}.)`,
+          + `which this template does not give the principal. Grant it too. (Source: ${source}.)`,
       })))),
 );
 
@@ -43,9 +43,13 @@ function isCertain({ pattern, statement }: Grant, call: Action, need: string, wh
   return call.resourceTypes.some((type) => statement.resources.some((entry) => mayMatch(entry, type)));
 }
 
-function supplies(statement: Statement, need: string, call: Action): boolean {
+function supplies(statement: Statement, need: string, call: Action, grant: Grant): boolean {
   const callName = call.name.split(':')[1];
-  return (appliesTo(statement, need) || statement.actions.some(hasPlaceholder)) && demands(statement)
+  const names = ({ resources }: Statement, type: ResourceType): boolean => resources.length === 0 || resources.some((entry) => mayMatch(entry, type));
+  // The right to tag instances is of no use to a call that creates a volume.
+  const tagged = need === 'ec2:CreateTags' ? call.resourceTypes.filter((type) => names(grant.statement, type)) : [];
+  const fitsType = tagged.length === 0 || tagged.some((type) => names(statement, type));
+  return (appliesTo(statement, need) || statement.actions.some(hasPlaceholder)) && fitsType && demands(statement)
     .filter((condition) => /:CreateAction$/i.test(condition.key) && !isPresenceTest(condition))
     .every(({ values }) => values.some((value) => hasPlaceholder(value) || matchesAction(value, callName)));
 }

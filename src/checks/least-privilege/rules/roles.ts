@@ -4,7 +4,7 @@ import { resourceTagOf } from '../../policy/conditions';
 import { Holder } from '../../policy/holders';
 import { Rule } from '../../rule';
 import { Resource } from '../../template/template';
-import { hasBound, isUnbounded, KeyTest } from '../bounds';
+import { BoundTest, isBounded, isUnbounded } from '../bounds';
 import { appliesTo, describe, Grant, grantRule, Principal, Verdict } from '../grants';
 
 const PASS_ROLE = 'iam:PassRole';
@@ -20,12 +20,23 @@ const POLICY_WRITES = [
 /** Calls that let the caller act as another identity. */
 const TAKEOVERS = ['AddUserToGroup', 'CreateAccessKey', 'CreateLoginProfile', 'UpdateAssumeRolePolicy', 'UpdateLoginProfile'].map((name) => `iam:${name}`);
 
+/** By kind of identity, the calls with which the caller can come to act as one. Whoever creates a role chooses whom it trusts. */
+const WAYS_IN = new Map([
+  ['role', [PASS_ROLE, ASSUME_ROLE, 'iam:CreateRole', 'iam:UpdateAssumeRolePolicy']],
+  ['user', ['iam:CreateAccessKey', 'iam:CreateLoginProfile', 'iam:UpdateLoginProfile']],
+  ['group', ['iam:AddUserToGroup']],
+]);
+
+const ADMINISTRATOR_POLICY = /:aws:policy\/(AdministratorAccess|IAMFullAccess)\*?$/;
+
 /** The writes that the rules in this file judge, by stricter standards than other writes. */
 export const IDENTITY_WRITES = new Set([PASS_ROLE, ASSUME_ROLE, ...POLICY_WRITES, ...TAKEOVERS]);
 
 /** `iam:PassedToService` and the like say where a role goes, not which role it is. */
-const selectsIdentities: KeyTest = (key) => resourceTagOf(key) !== undefined;
-const capsPermissions: KeyTest = (key, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key) && !action.name.startsWith('iam:Delete');
+const selectsIdentities: BoundTest = ({ key }) => resourceTagOf(key) !== undefined;
+const capsPermissions: BoundTest = ({ key, values }, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key)
+  && !action.name.startsWith('iam:Delete')
+  && !values.some((value) => ADMINISTRATOR_POLICY.test(value));
 
 export const passRole = unboundedRoleRule('PassRole', PASS_ROLE, 'Whoever can pass any role to a service can run code as the account\'s most powerful one.');
 
@@ -51,23 +62,23 @@ function escalation(grant: Grant, action: Action, principal: Principal): Verdict
     message: `${describe(grant, action)} is allowed on ${target}, which is a route to administrator. `
       + 'Name other identities in resources, or add a condition on iam:PermissionsBoundary or iam:PolicyARN.',
   }];
-  if (reachesEveryIdentity(grant, action, principal, (key) => selectsIdentities(key, action) || capsPermissions(key, action))) {
+  if (reachesEveryIdentity(grant, action, principal, (test) => selectsIdentities(test, action) || capsPermissions(test, action))) {
     return verdict(`every ${action.resourceTypes[0].name}`);
   }
-  if (!POLICY_WRITES.includes(action.name) || hasBound(grant.statement, action, capsPermissions)) {
+  if (!POLICY_WRITES.includes(action.name) || isBounded(grant.statement, action, action.resourceTypes[0], principal, capsPermissions)) {
     return [];
   }
   const kind = action.resourceTypes[0].name;
   const reaches = (arn: string): boolean => grant.statement.resources.some((entry) => entry !== '*' && shareResource(entry, arn));
-  if (principal.holders.flatMap((holder) => ownArns(holder, kind)).some(reaches)) {
+  const isCaller = kind === 'user' && grant.statement.resources.some((entry) => entry.endsWith('/${aws:username}'));
+  if (isCaller || principal.holders.flatMap((holder) => ownArns(holder, kind)).some(reaches)) {
     return verdict(`the principal's own ${kind}`);
   }
-  const usableRoles = principal.allows.filter((other) => appliesTo(other, PASS_ROLE) || appliesTo(other, ASSUME_ROLE))
-    .flatMap(({ resources }) => resources);
-  return kind === 'role' && usableRoles.some(reaches) ? verdict('a role that the principal can also pass or assume') : [];
+  const wayIn = WAYS_IN.get(kind)?.find((call) => principal.allows.some((other) => appliesTo(other, call) && other.resources.some(reaches)));
+  return wayIn ? verdict(`a ${kind} that the principal can also use through ${wayIn}`) : [];
 }
 
-function reachesEveryIdentity({ statement }: Grant, action: Action, principal: Principal, bounds: KeyTest): boolean {
+function reachesEveryIdentity({ statement }: Grant, action: Action, principal: Principal, bounds: BoundTest): boolean {
   return action.resourceTypes.some((type) => isUnbounded(statement, action, type, principal, bounds));
 }
 
@@ -76,10 +87,7 @@ function ownArns(holder: Holder, kind: string): string[] {
   if (kind === 'policy') {
     return holder.policies.filter((policy) => policy.kind === 'managed').flatMap(({ resource }) => arnsOf(resource, kind));
   }
-  if (!holder.type.toLowerCase().endsWith(kind)) {
-    return [];
-  }
-  return [...(holder.resource ? arnsOf(holder.resource, kind) : []), ...(kind === 'user' ? ['arn:aws:iam:::user/${aws:username}'] : [])];
+  return holder.resource && holder.type.toLowerCase().endsWith(kind) ? arnsOf(holder.resource, kind) : [];
 }
 
 function arnsOf({ names, properties }: Resource, kind: string): string[] {

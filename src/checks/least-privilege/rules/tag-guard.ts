@@ -1,10 +1,13 @@
 import { Action, ResourceType } from '../../actions/action-table';
 import { memoize } from '../../memoize';
-import { mayMatch } from '../../policy/arns';
-import { acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, requestTagOf, resourceTagOf } from '../../policy/conditions';
+import { coversEvery, mayMatch } from '../../policy/arns';
+import {
+  acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,
+} from '../../policy/conditions';
 import { Condition, Statement } from '../../policy/document';
 import { matchesPattern, patternsOverlap } from '../../policy/patterns';
-import { isUnbounded } from '../bounds';
+import { append } from '../../template/template';
+import { confines, isBounded } from '../bounds';
 import { appliesTo, describe, grantRule, Principal } from '../grants';
 
 /** A tag that a resource must have, with the patterns of which its value must match one. */
@@ -13,7 +16,7 @@ interface Guard {
   readonly values: string[];
 }
 
-/** A right to put tags on every resource of a type. */
+/** A right to put tags on resources of a type, which no condition bounds. */
 interface Tagger {
   readonly action: Action;
   readonly type: ResourceType;
@@ -24,18 +27,21 @@ export const defeatableTagGuard = grantRule(
   'DefeatableTagGuard',
   'A condition on a resource\'s tag protects nothing from a principal that can put that tag on any resource.',
   (grant, principal) => {
-    const guards = guardsOf(grant.statement);
-    // Only AWS writes the tags that start with aws:.
-    if (guards.length === 0 || guards.some(({ tag }) => /^aws:/i.test(tag))) {
+    if (![grant.statement, ...principal.denies].some(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key) !== undefined))) {
       return [];
     }
-    for (const tagger of taggersOf(principal).filter((candidate) => guards.every((guard) => canWrite(candidate, guard, principal)))) {
-      const action = grant.actions.find(({ resourceTypes }) => resourceTypes.some(({ arns }) => arns[0] === tagger.type.arns[0]));
-      if (action && grant.statement.resources.some((entry) => entry.includes('*') && mayMatch(entry, tagger.type))) {
+    for (const [form, taggers] of taggersOf(principal)) {
+      const action = grant.actions.find(({ resourceTypes }) => resourceTypes.some(({ arns }) => arns[0] === form));
+      const { type } = taggers[0];
+      const guards = action ? guardsOf(grant.statement, action, type, principal) : [];
+      const reaching = taggers.filter((tagger) => grant.statement.resources.some((entry) => reaches(tagger, entry)));
+      const writers = guards.map((guard) => reaching.find((tagger) => canWrite(tagger, guard, principal)));
+      if (action && writers[0] && !writers.includes(undefined)) {
         return [{
-          detail: tagger.action.name,
+          detail: writers[0].action.name,
           message: `${describe(grant, action)} is guarded by the tag ${guards.map(({ tag }) => tag).join(' and ')}, but the same principal can put that on any `
-            + `${tagger.type.name} with ${tagger.action.name}. Allow tagging only on creation or on resources that have the tag, or exclude it with aws:TagKeys.`,
+            + `${type.name} in reach with ${writers[0].action.name}. `
+            + 'Allow tagging only on creation or on resources that have the tag, or exclude it with aws:TagKeys.',
         }];
       }
     }
@@ -43,22 +49,41 @@ export const defeatableTagGuard = grantRule(
   },
 );
 
-function guardsOf(statement: Statement): Guard[] {
-  return demands(statement).flatMap((condition) => {
+/** The tags that the statement demands, and those without which a Deny applies. */
+function guardsOf(statement: Statement, action: Action, type: ResourceType, principal: Principal): Guard[] {
+  const exemptions = principal.denies.filter((deny) => confines(deny, action, type)).flatMap(({ conditions }) => conditions);
+  return [...demands(statement), ...exemptions].flatMap((condition) => {
     const tag = resourceTagOf(condition.key);
     return tag === undefined ? [] : [{ tag, values: acceptsAnyValue(condition) ? ['*'] : condition.values }];
   });
 }
 
-const taggersOf = memoize((principal: Principal): Tagger[] => principal.grants.flatMap(({ actions, statement }) => actions
-  .filter(({ accessLevel, name }) => accessLevel === 'Tagging' && !/:(Untag|Remove|Delete|TagSession)/.test(name))
-  .flatMap((action) => action.resourceTypes
-    .filter((type) => isUnbounded(statement, action, type, principal))
-    .map((type) => ({ action, type, statement })))));
+/** By the form of their type's ARN, which services share: Systems Manager reads the tags that EC2 writes. */
+const taggersOf = memoize((principal: Principal): Map<string, Tagger[]> => {
+  const taggers = new Map<string, Tagger[]>();
+  for (const { actions, statement } of principal.grants) {
+    for (const action of actions.filter(({ accessLevel, name }) => accessLevel === 'Tagging' && !/:(Untag|Remove|Delete|TagSession)/.test(name))) {
+      action.resourceTypes.filter((type) => !isBounded(statement, action, type, principal))
+        .forEach((type) => append(taggers, type.arns[0], { action, type, statement }));
+    }
+  }
+  return taggers;
+});
 
-function canWrite({ action, statement }: Tagger, guard: Guard, principal: Principal): boolean {
-  return statement.conditions.every((condition) => permits(condition, guard))
-    && !principal.denies.some((deny) => appliesTo(deny, action.name) && deny.conditions.some((condition) => catches(condition, guard)));
+/** Whether a guarded `Resource` entry stands for many resources, all of which the tagger can tag. */
+function reaches({ statement, type }: Tagger, guarded: string): boolean {
+  // A name prefix with request tags is as near to tagging on creation as most services come.
+  const isForCreation = statement.conditions.some(({ key }) => readsRequestTags(key));
+  return guarded.includes('*') && mayMatch(guarded, type)
+    && statement.resources.some((entry) => coversEvery(entry, type) || (!isForCreation && matchesPattern(entry, guarded)));
+}
+
+function canWrite({ action, type, statement }: Tagger, guard: Guard, principal: Principal): boolean {
+  const stops = (deny: Statement): boolean => appliesTo(deny, action.name)
+    && (deny.notResources.length > 0 || deny.resources.some((entry) => mayMatch(entry, type)))
+    && deny.conditions.some((condition) => catches(condition, guard));
+  // Only AWS writes the tags that start with aws:.
+  return !/^aws:/i.test(guard.tag) && statement.conditions.every((condition) => permits(condition, guard)) && !principal.denies.some(stops);
 }
 
 /** Whether an Allow's condition can hold for a request that writes the guard's tag. */

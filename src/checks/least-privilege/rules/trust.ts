@@ -9,6 +9,11 @@ import { appliesTo } from '../grants';
 const SERVICE_ACCOUNT = 'system:serviceaccount:';
 const POD_IDENTITY_PINS = ['kubernetes-namespace', 'kubernetes-service-account'];
 const POD_IDENTITY_TAGS = [...POD_IDENTITY_PINS, 'eks-cluster-arn', 'eks-cluster-name', 'kubernetes-pod-name', 'kubernetes-pod-uid'];
+const EKS_ISSUER = /(^|\/)oidc[.-]eks\./i;
+const EKS_CLAIM = /:(amr|aud|email|oaud|sub)$/i;
+
+/** Keys that anyone can satisfy, since they describe the connection or the session and not the caller. */
+const ANYONES_KEY = /^(aws:(SecureTransport|RequestedRegion|CurrentTime|EpochTime|MultiFactorAuth\w+|PrincipalType|UserAgent)|sts:RoleSessionName|.*\..*:aud)$/i;
 
 export const unpinnedTrust = trustRule(
   'UnpinnedTrust',
@@ -31,7 +36,7 @@ export const unpinnedTrust = trustRule(
         'The role trusts Pod Identity without pinning the service account. Add a StringEquals condition on '
           + `${unpinnedTags.map((tag) => `aws:RequestTag/${tag}`).join(' and ')}, or use Identity.podIdentity().`,
       ] as Fault] : []),
-      ...(statement.principals.some(({ type, id }) => type === 'AWS' && id === '*') && tests.length === 0 ? [[
+      ...(statement.principals.some(({ type, id }) => type === 'AWS' && id === '*') && tests.every(({ key }) => ANYONES_KEY.test(key)) ? [[
         '*',
         'The role trusts every AWS principal in any account. Name the principal in assumedBy, or add a condition on aws:PrincipalOrgID.',
       ] as Fault] : []),
@@ -87,12 +92,12 @@ function pinsCaller(test: Condition, provider: string): boolean {
     return true;
   }
   const claim = isBuiltIn(provider) ? /:(sub|o?aud|app_id|id|user_id)$/i : /:sub$/i;
-  return claim.test(test.key) && isKeyOf(provider, test.key) && !isPresenceTest(test) && test.values.every(namesOneSubject);
+  return claim.test(test.key) && isKeyOf(provider, test.key) && !isPresenceTest(test) && test.values.every((subject) => namesOneSubject(subject, test.key));
 }
 
-function namesOneSubject(subject: string): boolean {
-  if (subject.startsWith('system:')) {
-    return !hasWildcard(subject) && subject.startsWith(SERVICE_ACCOUNT) && (hasPlaceholder(subject) || /^([^:]+:){3}[^:]+$/.test(subject));
+function namesOneSubject(subject: string, key: string): boolean {
+  if (subject.startsWith('system:') || EKS_ISSUER.test(key)) {
+    return !hasWildcard(subject) && (hasPlaceholder(subject) || /^system:serviceaccount:[^:]+:[^:]+$/.test(subject));
   }
   // Other issuers' subjects may end in a wildcard once they have named an owner, as in repo:org/name:*.
   return !/^[\w-]*:?[*?]/.test(subject);
@@ -103,7 +108,9 @@ function isKeyOf(provider: string, key: string): boolean {
   if (prefix === undefined) {
     return key.endsWith('>') || /^[^:]+:[\w.-]+\/.+/.test(key);
   }
-  if (/^(https?:|arn:)|IssuerUrl>$/i.test(prefix) || (prefix === provider && !isBuiltIn(provider))) {
+  const isMisspelt = /^(https?:|arn:|oidc-provider\/)|(IssuerUrl>|:)$/i.test(prefix)
+    || (EKS_ISSUER.test(key) && (prefix.endsWith('/') || !EKS_CLAIM.test(key)));
+  if (isMisspelt || (prefix === provider && !isBuiltIn(provider))) {
     return false;
   }
   const issuer = provider.replace(/^.*:oidc-provider\//, '');

@@ -1,6 +1,7 @@
 import { IDENTITY_WRITES } from './roles';
 import { Action, isUnscopable, isWrite, ResourceType } from '../../actions/action-table';
 import { memoize } from '../../memoize';
+import { namesNoResource } from '../../policy/arns';
 import { isUnbounded } from '../bounds';
 import { describe, grantRule } from '../grants';
 
@@ -12,7 +13,7 @@ export const unboundedWrite = grantRule(
   'A condition bounds a write only if every request must have its key, and the key tells resources apart. '
   + '…IfExists, a negated operator and a bare ForAllValues also hold without the key; the region and the account fit every resource.',
   (grant, principal) => {
-    if (!grant.statement.resources.some((entry) => entry.includes('*'))) {
+    if (!grant.statement.resources.some((entry) => entry.includes('*') || namesNoResource(entry))) {
       return [];
     }
     for (const action of grant.actions.filter(isScopableWrite)) {

@@ -54,6 +54,7 @@ export const EDGE_RULES: TfsecRule[] = [
     types: [LISTENER],
     problem: 'The listener uses an outdated TLS policy.',
     fix: 'Set sslPolicy: SslPolicy.RECOMMENDED_TLS on the listener.',
+    difference: 'A TLS listener that names no policy fails too, since AWS gives it one of the outdated ones.',
     fails: (listener) => (listener.get('SslPolicy').isMissing
       ? listener.get('Protocol').is('HTTPS', 'TLS')
       : listener.get('SslPolicy').is(...OUTDATED_SSL_POLICIES)),
