@@ -37,10 +37,10 @@ function joinCluster(env: Environment, clusterName: string): Statement[] {
 function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined): Statement[] {
   const inVpc = (operator: string): Statement['conditions'] => vpcId ? condition(operator, 'ec2:Vpc', env.sharedEc2(`vpc/${vpcId}`)) : undefined;
   const placeInterfaces = {
-    actions: ['ec2:CreateNetworkInterface', 'ec2:ModifyNetworkInterfaceAttribute'],
+    actions: ['ec2:CreateNetworkInterface'],
     resources: [env.sharedEc2('security-group/*'), env.sharedEc2('subnet/*')],
     conditions: inVpc('ArnLike'),
-    reason: 'An interface is also authorized on its subnet and its security groups.',
+    reason: 'A new interface is also authorized on its subnet and its security groups.',
     prop: 'vpc',
   };
   return [
@@ -52,7 +52,8 @@ function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined
     residual({
       actions: [
         'ec2:AssignIpv6Addresses', 'ec2:AssignPrivateIpAddresses', 'ec2:AttachNetworkInterface', 'ec2:CreateNetworkInterface', 'ec2:CreateTags',
-        'ec2:DeleteNetworkInterface', 'ec2:DetachNetworkInterface', 'ec2:ModifyNetworkInterfaceAttribute', 'ec2:UnassignPrivateIpAddresses',
+        'ec2:DeleteNetworkInterface', 'ec2:DetachNetworkInterface', 'ec2:ModifyNetworkInterfaceAttribute', 'ec2:UnassignIpv6Addresses',
+        'ec2:UnassignPrivateIpAddresses',
       ],
       resources: env.everyEc2('network-interface'),
       // An interface that is being created has no VPC yet.
@@ -62,6 +63,14 @@ function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined
       findings: ['LeastPrivilege-UnboundedWrite'],
     }),
     vpcId ? bounded(placeInterfaces) : residual({ ...placeInterfaces, risk: 'A node can create interfaces in any VPC of the region. vpc narrows that.' }),
+    residual({
+      actions: ['ec2:ModifyNetworkInterfaceAttribute'],
+      resources: [env.sharedEc2('security-group/*')],
+      // Nothing shows that AWS sends a group's VPC with this call, and the CNI's own scoped policy tests none.
+      conditions: inVpc('ArnLikeIfExists'),
+      reason: 'The VPC CNI keeps the security groups of a node\'s interfaces in step with those of its first.',
+      risk: 'A node can put an interface into any security group of that interface\'s VPC.',
+    }),
     bounded({
       actions: ['ec2:AttachNetworkInterface', 'ec2:DetachNetworkInterface', 'ec2:ModifyNetworkInterfaceAttribute'],
       resources: env.everyEc2('instance'),
