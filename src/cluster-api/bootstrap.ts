@@ -18,7 +18,11 @@ const ROLE_NAME_PREFIX: Format = {
 
 /** Properties of `ClusterApiBootstrap`. */
 export interface ClusterApiBootstrapProps extends ClusterApiOptions, PrincipalOptions {
-  /** Who may use the controller's role: the `workloadIdentity` of a `ClusterApiManagementRole`, or the controller's pods themselves. */
+  /**
+   * Who may use the controller's role: the `workloadIdentity` of a `ClusterApiManagementRole`, or the controller's pods themselves.
+   *
+   * An existing role keeps its own name, path and boundary; the props for those then apply to the nodes and the user.
+   */
   readonly identity: Identity;
 
   /**
@@ -80,7 +84,8 @@ export class ClusterApiBootstrap extends Construct {
     this.workerInstanceProfileName = nameProfileAfterRole(this.worker, named('worker'));
 
     const controller = { ...props, nodeRoles: [this.controlPlane.role, this.worker.role] };
-    this.controller = new ClusterApiControllerRole(this, 'Controller', { ...controller, roleName: named('controller') });
+    const creation = props.identity?._createsRole ? { roleName: named('controller') } : { path: undefined, permissionsBoundary: undefined };
+    this.controller = new ClusterApiControllerRole(this, 'Controller', { ...controller, ...creation });
     this.bootstrapUser = bootstrapUser && new ClusterApiControllerUser(this, 'BootstrapUser', {
       ...controller,
       ...bootstrapUser,

@@ -45,7 +45,7 @@ export abstract class ComponentUser extends Construct implements IGrantable {
     this.user = new GroupMember(this, 'User', group, {
       userName: inputs.optionalText('userName', options.userName, FORMATS.iamName),
       path,
-      permissionsBoundary: options.permissionsBoundary,
+      permissionsBoundary: inputs.permissionsBoundary(options.permissionsBoundary),
     });
     this.grantPrincipal = this.user;
     this.accessKeySecret = options.accessKey && createAccessKey(this, inputs, this.user, options.accessKey);

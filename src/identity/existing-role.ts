@@ -7,6 +7,9 @@ import { quote } from '../private/prop-error';
 
 const CREATION_OPTIONS = ['roleName', 'path', 'permissionsBoundary'] as const;
 
+/** `Role.fromLookup()` gives this role of a made-up account on the first synthesis, which must pass for the CLI to make the lookup. */
+const PENDING_LOOKUP = ':role/DUMMY_ARN';
+
 /** Fails unless this stack may attach policies to the role, and every option can take effect. */
 export function checkExistingRole(scope: Construct, inputs: Inputs, role: IRole, options: RoleOptions): void {
   inputs.roleArn('identity (the role of Identity.existingRole)', role);
@@ -14,6 +17,9 @@ export function checkExistingRole(scope: Construct, inputs: Inputs, role: IRole,
     if (options[option] !== undefined) {
       inputs.fail(option, `is ${quote(options[option])}, but Identity.existingRole() creates no role`, 'Remove it, and set it where the role is defined.');
     }
+  }
+  if (role.roleArn.endsWith(PENDING_LOOKUP)) {
+    return;
   }
   const { account } = Stack.of(scope);
   if (Token.compareStrings(role.env.account, account) === TokenComparison.DIFFERENT) {

@@ -100,10 +100,19 @@ export class Identity {
     return new Identity(({ scope, inputs, options }) => {
       checkExistingRole(scope, inputs, role, options);
       return { role };
-    });
+    }, false);
   }
 
-  private constructor(private readonly binder: (binding: Binding) => BoundIdentity) {}
+  /**
+   * Whether a role's name, path and boundary can take effect.
+   *
+   * @internal
+   */
+  public readonly _createsRole: boolean;
+
+  private constructor(private readonly binder: (binding: Binding) => BoundIdentity, createsRole: boolean = true) {
+    this._createsRole = createsRole;
+  }
 
   /** @internal */
   public _bind(binding: Binding): BoundIdentity {
@@ -116,7 +125,7 @@ function createRole({ scope, inputs, options }: Binding, assumedBy: IPrincipal):
     assumedBy,
     roleName: inputs.optionalText('roleName', options.roleName, FORMATS.iamName),
     path: inputs.optionalText('path', options.path, FORMATS.iamPath),
-    permissionsBoundary: options.permissionsBoundary,
+    permissionsBoundary: inputs.permissionsBoundary(options.permissionsBoundary),
   });
 }
 

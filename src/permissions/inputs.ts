@@ -1,11 +1,15 @@
 import { Stack, Token } from 'aws-cdk-lib';
 import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
-import { CfnRole, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import { CfnRole, IManagedPolicy, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { IConstruct } from 'constructs';
 import { Format, FORMATS, LONGEST_IAM_PATH, PLAIN_TEXT } from './formats';
+import { isPlausible, knownText, UNKNOWN } from './known-text';
 import { PropError, quote } from '../private/prop-error';
 import { replaceTokens, tokenMarkers } from '../private/tokens';
+
+/** How the answer to a context lookup starts on the first synthesis, which must pass for the CLI to make the lookup. */
+const PENDING_LOOKUP = 'dummy-value-for-';
 
 /** Turns one construct's props into text that is safe inside an ARN or a condition, or fails and names the prop. */
 export class Inputs {
@@ -28,8 +32,9 @@ export class Inputs {
     if (value === undefined || markers.length === 0) {
       return this.literal(prop, value, format);
     }
-    if (!PLAIN_TEXT.test(replaceTokens(value, () => ''))) {
-      this.reject(prop, replaceTokens(value, () => '<deploy-time value>'), format);
+    const known = replaceTokens(value, () => UNKNOWN);
+    if (!isPlausible(known)) {
+      this.reject(prop, known, format);
     }
     markers.forEach((marker) => this.longestValues.set(marker, format.longest));
     this.checkWhenResolved(prop, value, format);
@@ -81,7 +86,7 @@ export class Inputs {
   public keyArn(prop: string, key: IKeyRef): string {
     const alias = (key as { readonly aliasName?: string } | undefined)?.aliasName ?? key?.keyRef?.keyArn.match(/:(alias\/.*)$/)?.[1];
     if (alias !== undefined) {
-      const name = quote(replaceTokens(alias, () => '<deploy-time value>'));
+      const name = quote(replaceTokens(alias, () => UNKNOWN));
       this.fail(prop, `is the alias ${name}, which matches no key in an IAM policy`, 'Give the key itself, for example from Key.fromKeyArn().');
     }
     return this.text(prop, key?.keyRef?.keyArn, FORMATS.keyArn);
@@ -93,6 +98,14 @@ export class Inputs {
 
   public vpcId(vpc: IVPCRef | undefined): string | undefined {
     return vpc === undefined ? undefined : this.text('vpc', vpc?.vpcRef?.vpcId, FORMATS.vpcId);
+  }
+
+  /** The CDK drops anything but a policy without a word, which would leave the principal with no boundary. */
+  public permissionsBoundary(policy: IManagedPolicy | undefined): IManagedPolicy | undefined {
+    if (policy !== undefined && policy?.managedPolicyArn === undefined) {
+      this.fail('permissionsBoundary', `is ${quote(policy)}`, 'Give a managed policy, for example from ManagedPolicy.fromManagedPolicyArn().');
+    }
+    return policy;
   }
 
   /** A switch. Anything but a boolean is refused, because the text "false" would turn it on. */
@@ -111,17 +124,22 @@ export class Inputs {
     this.fail(prop, value === undefined ? 'is missing or of the wrong type' : `is ${quote(value)}`, `Give ${format.description}.`);
   }
 
-  /** A lazy value turns into a literal during synthesis, and must then meet the same rule. */
+  /** A lazy value, `Fn.join()` and `Fn.sub()` show their text only during synthesis, and it must then meet the same rule. */
   private checkWhenResolved(prop: string, value: string, format: Format): void {
     this.scope.node.addValidation({
       validate: () => {
         const resolved: unknown = Stack.of(this.scope).resolve(value);
-        return typeof resolved === 'object' || isValid(resolved, format) ? [] : [`${prop} is ${quote(resolved)}. Give ${format.description}.`];
+        const known = resolved === undefined ? undefined : knownText(resolved);
+        const valid = known?.includes(UNKNOWN) ? isPlausible(known) : isValid(known, format);
+        return valid ? [] : [`${prop} is ${quote(known)}. Give ${format.description}.`];
       },
     });
   }
 }
 
 function isValid(value: unknown, format: Format): value is string {
-  return typeof value === 'string' && value.length <= format.longest && format.pattern.test(value);
+  if (typeof value !== 'string') {
+    return false;
+  }
+  return value.startsWith(PENDING_LOOKUP) ? PLAIN_TEXT.test(value) : value.length <= format.longest && format.pattern.test(value);
 }

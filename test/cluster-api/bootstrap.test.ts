@@ -34,6 +34,19 @@ describe.each(['literal', 'deploy-time'])('bootstrap secrets, with a %s name', (
   });
 });
 
+test('with an existing role for the controller, the nodes still take the names, the path and the boundary', () => {
+  const stack = newStack();
+  const boundary = `arn:aws:iam::${ACCOUNT}:policy/boundary`;
+  const { deployment } = bootstrap({
+    identity: Identity.existingRole(iam.Role.fromRoleName(stack, 'Existing', 'capa')),
+    roleNamePrefix: 'prod',
+    path: '/clusters/',
+    permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyArn(stack, 'Boundary', boundary),
+  }, stack);
+  expect(deployment.resources('AWS::IAM::Role').map(({ properties }) => [properties.RoleName, properties.Path, properties.PermissionsBoundary]))
+    .toEqual([['prod-control-plane', '/clusters/', boundary], ['prod-worker', '/clusters/', boundary]]);
+});
+
 test('the controller passes the two node roles and no other', () => {
   const { subject, deployment } = bootstrap();
   const passed = statementsOf(deployedPolicies(subject.controller)).filter(({ actions }) => actions.includes('iam:PassRole'));

@@ -180,6 +180,9 @@ describe('KarpenterIam', () => {
   test.each<[string, Overrides]>([
     ['cluster is missing', () => ({ cluster: undefined })],
     ['clusterName is "beta", but cluster is called "alpha"', () => ({ clusterName: 'beta' })],
+    ['clusterName is "prd", but cluster is called "prod"', (stack) => ({
+      cluster: new eksV2.Cluster(stack, 'New', { version: eksV2.KubernetesVersion.V1_33, clusterName: 'prod' }), clusterName: 'prd',
+    })],
     ['nodeRoles is missing, although instanceProfiles', (stack) => ({ instanceProfiles: [profile(stack)] })],
     ['nodeRoles is empty', () => ({ nodeRoles: [] })],
     ['createInstanceProfile is true, but with nodeRoles', (stack) => ({ createInstanceProfile: true, nodeRoles: [role(stack, 'node')] })],

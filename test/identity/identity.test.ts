@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { Stack, Stage } from 'aws-cdk-lib';
 import { Annotations, Match } from 'aws-cdk-lib/assertions';
 import * as eks from 'aws-cdk-lib/aws-eks';
 import * as iam from 'aws-cdk-lib/aws-iam';
@@ -186,6 +186,12 @@ describe('Identity.existingRole', () => {
   ])('refuses a role %s', (_, create) => {
     const stack = newStack();
     expect(() => machineApi(stack, Identity.existingRole(create(stack)))).toThrow(/Test\/MachineApi: identity is the existingRole .* immutable/);
+  });
+
+  test('lets the synthesis pass that asks the CLI to look the role up', () => {
+    const stack = newStack();
+    machineApi(stack, Identity.existingRole(iam.Role.fromLookup(stack, 'Existing', { roleName: 'existing' })));
+    expect(Stage.of(stack)!.synth().manifest.missing).toMatchObject([{ props: { exactIdentifier: 'existing' } }]);
   });
 
   test.each([true, undefined])('refuses a role in another account, with mutable: %s', (mutable) => {

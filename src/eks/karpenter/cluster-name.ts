@@ -7,8 +7,15 @@ import { quote } from '../../private/prop-error';
 export function clusterNameOf(inputs: Inputs, cluster: aws_eks.IClusterRef, clusterName: string | undefined): string {
   const own = inputs.text('cluster', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
   const name = inputs.optionalText('clusterName', clusterName, FORMATS.clusterName) ?? own;
-  if (name !== own && !Token.isUnresolved(name) && !Token.isUnresolved(own)) {
-    inputs.fail('clusterName', `is ${quote(name)}, but cluster is called ${quote(own)}`, 'Remove clusterName.');
+  const actual = declaredName(cluster) ?? own;
+  if (name !== actual && !Token.isUnresolved(name) && !Token.isUnresolved(actual)) {
+    inputs.fail('clusterName', `is ${quote(name)}, but cluster is called ${quote(actual)}`, 'Correct clusterName, or remove it.');
   }
   return name;
+}
+
+/** A cluster of this app hides its name behind a reference, but its resource still has the name that it was given. */
+function declaredName(cluster: aws_eks.IClusterRef): string | undefined {
+  const resource = cluster.node?.defaultChild ?? cluster;
+  return aws_eks.CfnCluster.isCfnCluster(resource) ? resource.name : undefined;
 }
