@@ -4,7 +4,7 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { Construct } from 'constructs';
-import { ClusterApiBootstrap, ClusterApiManagementRole, Identity, LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
+import { ClusterApiIam, ClusterApiManagementRole, Identity, LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
 
 class ClusterApiIamStack extends Stack {
   constructor(scope: Construct, id: string, props: StackProps) {
@@ -20,14 +20,14 @@ class ClusterApiIamStack extends Stack {
 
     const clusters = {
       // The controller builds this cluster's VPC. A kind cluster can start it with the user's key.
-      staging: new ClusterApiBootstrap(this, 'Staging', {
+      staging: new ClusterApiIam(this, 'Staging', {
         clusterName: 'staging',
         identity: management.workloadIdentity,
         spot: true,
         bootstrapUser: { accessKey: { serial: 1 } },
       }),
       // This one lives in a VPC that already exists, so its controller can create no network.
-      prod: new ClusterApiBootstrap(this, 'Prod', {
+      prod: new ClusterApiIam(this, 'Prod', {
         clusterName: 'prod',
         identity: management.workloadIdentity,
         vpc: ec2.Vpc.fromVpcAttributes(this, 'Vpc', { vpcId: 'vpc-0123456789abcdef0', availabilityZones: ['us-west-2a', 'us-west-2b'] }),

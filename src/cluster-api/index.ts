@@ -1,4 +1,4 @@
-export * from './bootstrap';
+export * from './cluster-api-iam';
 export * from './controller/controller';
 export * from './controller/options';
 export * from './management/management-role';

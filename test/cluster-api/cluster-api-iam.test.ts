@@ -1,18 +1,18 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { ClusterApiBootstrap, ClusterApiBootstrapProps, Identity } from '../../src';
+import { ClusterApiIam, ClusterApiIamProps, Identity } from '../../src';
 import { actionsOf, deployedPolicies, Deployment, statementsOf } from '../support/deploy';
 import { findings } from '../support/packs';
 import { allows } from '../support/simulate';
 import { ACCOUNT, CLUSTER, deployTime, key, KEY_ARN, newStack, provider, REGION, vpc, VPC_ID } from '../support/world';
 
-function bootstrap(props: Partial<ClusterApiBootstrapProps> = {}, stack = newStack()) {
-  const subject = new ClusterApiBootstrap(stack, 'Subject', { clusterName: CLUSTER, identity: Identity.irsa(provider(stack)), ...props });
+function clusterIam(props: Partial<ClusterApiIamProps> = {}, stack = newStack()) {
+  const subject = new ClusterApiIam(stack, 'Subject', { clusterName: CLUSTER, identity: Identity.irsa(provider(stack)), ...props });
   return { subject, deployment: new Deployment(stack) };
 }
 
 describe.each(['literal', 'deploy-time'])('bootstrap secrets, with a %s name', (nameKind) => {
   const stack = newStack();
-  const { subject } = bootstrap({ clusterName: nameKind === 'literal' ? CLUSTER : deployTime(stack, 'Name', CLUSTER) }, stack);
+  const { subject } = clusterIam({ clusterName: nameKind === 'literal' ? CLUSTER : deployTime(stack, 'Name', CLUSTER) }, stack);
 
   test.each([
     ['controlPlane', 'alpha', 'control-plane', true],
@@ -37,9 +37,9 @@ describe.each(['literal', 'deploy-time'])('bootstrap secrets, with a %s name', (
 test('with an existing role for the controller, the nodes still take the names, the path and the boundary', () => {
   const stack = newStack();
   const boundary = `arn:aws:iam::${ACCOUNT}:policy/boundary`;
-  const { deployment } = bootstrap({
+  const { deployment } = clusterIam({
     identity: Identity.existingRole(iam.Role.fromRoleName(stack, 'Existing', 'capa')),
-    roleNamePrefix: 'prod',
+    namePrefix: 'prod',
     path: '/clusters/',
     permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyArn(stack, 'Boundary', boundary),
   }, stack);
@@ -48,41 +48,42 @@ test('with an existing role for the controller, the nodes still take the names, 
 });
 
 test('the controller passes the two node roles and no other', () => {
-  const { subject, deployment } = bootstrap();
+  const { subject, deployment } = clusterIam();
   const passed = statementsOf(deployedPolicies(subject.controller)).filter(({ actions }) => actions.includes('iam:PassRole'));
   expect(passed.flatMap(({ resources }) => resources)).toEqual(deployment.valueOf([subject.controlPlane.role.roleArn, subject.worker.role.roleArn]));
 });
 
 test('each generated instance profile has the name of its role', () => {
-  const { subject, deployment } = bootstrap();
+  const { subject, deployment } = clusterIam();
   expect(deployment.valueOf([subject.controlPlaneInstanceProfileName, subject.workerInstanceProfileName]))
     .toEqual(deployment.valueOf([subject.controlPlane.role.roleName, subject.worker.role.roleName]));
 });
 
-test('roleNamePrefix makes the names literal', () => {
-  const { subject, deployment } = bootstrap({ roleNamePrefix: 'alpha' });
+test('namePrefix makes the names literal', () => {
+  const { subject, deployment } = clusterIam({ namePrefix: 'alpha', bootstrapUser: {} });
   const profiles = ['alpha-control-plane', 'alpha-worker'];
   expect([subject.controlPlaneInstanceProfileName, subject.workerInstanceProfileName]).toEqual(profiles);
   expect(deployment.resources('AWS::IAM::InstanceProfile').map(({ properties }) => properties.InstanceProfileName)).toEqual(profiles);
   expect(deployment.resources('AWS::IAM::Role').map(({ properties }) => properties.RoleName)).toEqual([...profiles, 'alpha-controller']);
+  expect(deployment.resources('AWS::IAM::User').map(({ properties }) => properties.UserName)).toEqual(['alpha-bootstrap']);
 });
 
-test.each(['', 'a'.repeat(51), 'a*'])('refuses the roleNamePrefix %j', (roleNamePrefix) => {
-  expect(() => bootstrap({ roleNamePrefix })).toThrow(/roleNamePrefix is .* up to 50 letters/);
+test.each(['', 'a'.repeat(51), 'a*'])('refuses the namePrefix %j', (namePrefix) => {
+  expect(() => clusterIam({ namePrefix })).toThrow(/namePrefix is .* up to 50 letters/);
 });
 
 test('there is no user unless one is asked for', () => {
-  const { subject, deployment } = bootstrap();
+  const { subject, deployment } = clusterIam();
   expect([subject.bootstrapUser, deployment.resources('AWS::IAM::User')]).toEqual([undefined, []]);
 });
 
 test('nodeOptions can take the secrets away', () => {
-  expect(actionsOf(deployedPolicies(bootstrap({ nodeOptions: { clusterApiBootstrap: false } }).subject.worker))).toEqual(['ec2:DescribeInstances']);
+  expect(actionsOf(deployedPolicies(clusterIam({ nodeOptions: { clusterApiBootstrap: false } }).subject.worker))).toEqual(['ec2:DescribeInstances']);
 });
 
 describe('with a user and options for every identity', () => {
   const stack = newStack();
-  const { subject, deployment } = bootstrap({
+  const { subject, deployment } = clusterIam({
     path: '/clusters/',
     permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyName(stack, 'Boundary', 'boundary'),
     vpc: vpc(stack),

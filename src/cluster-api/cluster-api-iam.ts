@@ -10,14 +10,14 @@ import { Format, FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
 
 const LONGEST_PREFIX = FORMATS.iamName.longest - '-control-plane'.length;
-const ROLE_NAME_PREFIX: Format = {
+const NAME_PREFIX: Format = {
   ...FORMATS.iamName,
   description: `the start of an IAM name: up to ${LONGEST_PREFIX} letters, digits and +=,.@_-`,
   longest: LONGEST_PREFIX,
 };
 
-/** Properties of `ClusterApiBootstrap`. */
-export interface ClusterApiBootstrapProps extends ClusterApiOptions, PrincipalOptions {
+/** Properties of `ClusterApiIam`. */
+export interface ClusterApiIamProps extends ClusterApiOptions, PrincipalOptions {
   /**
    * Who may use the controller's role: the `workloadIdentity` of a `ClusterApiManagementRole`, or the controller's pods themselves.
    *
@@ -26,11 +26,11 @@ export interface ClusterApiBootstrapProps extends ClusterApiOptions, PrincipalOp
   readonly identity: Identity;
 
   /**
-   * Names the roles and instance profiles `PREFIX-controller`, `PREFIX-control-plane` and `PREFIX-worker`.
+   * Names the roles and instance profiles `PREFIX-controller`, `PREFIX-control-plane` and `PREFIX-worker`, and the user `PREFIX-bootstrap`.
    *
    * @default - CloudFormation generates the names
    */
-  readonly roleNamePrefix?: string;
+  readonly namePrefix?: string;
 
   /**
    * What else the nodes may do, workers and control plane alike. Here `clusterApiBootstrap` is on unless you turn it off.
@@ -52,7 +52,7 @@ export interface ClusterApiBootstrapProps extends ClusterApiOptions, PrincipalOp
  *
  * Each node can read and delete only this cluster's bootstrap secrets, and a worker cannot read the control plane's.
  */
-export class ClusterApiBootstrap extends Construct {
+export class ClusterApiIam extends Construct {
   /** The controller's role, which can pass the two node roles. */
   public readonly controller: ClusterApiControllerRole;
 
@@ -71,10 +71,10 @@ export class ClusterApiBootstrap extends Construct {
   /** The `iamInstanceProfile` of the workers' `AWSMachineTemplate` or `AWSMachinePool`. */
   public readonly workerInstanceProfileName: string;
 
-  constructor(scope: Construct, id: string, props: ClusterApiBootstrapProps) {
+  constructor(scope: Construct, id: string, props: ClusterApiIamProps) {
     super(scope, id);
     const { clusterName, vpc, volumeKeys, path, permissionsBoundary, nodeOptions, bootstrapUser } = props;
-    const prefix = new Inputs(this).optionalText('roleNamePrefix', props.roleNamePrefix, ROLE_NAME_PREFIX);
+    const prefix = new Inputs(this).optionalText('namePrefix', props.namePrefix, NAME_PREFIX);
     const named = (suffix: string): string | undefined => prefix && `${prefix}-${suffix}`;
 
     const node = { ...nodeOptions, clusterApiBootstrap: nodeOptions?.clusterApiBootstrap ?? true, clusterName, path, permissionsBoundary };
@@ -89,6 +89,7 @@ export class ClusterApiBootstrap extends Construct {
     this.bootstrapUser = bootstrapUser && new ClusterApiControllerUser(this, 'BootstrapUser', {
       ...controller,
       ...bootstrapUser,
+      userName: bootstrapUser.userName ?? named('bootstrap'),
       path: bootstrapUser.path ?? path,
       permissionsBoundary: bootstrapUser.permissionsBoundary ?? permissionsBoundary,
     });
