@@ -166,6 +166,12 @@ const EKS: HiddenDependency[] = [
   },
   linkedRole(eks('CreateNodegroup'), 'eks-nodegroup.amazonaws.com', CLUSTERAWSADM),
   { calls: eks('CreateNodegroup'), needs: ec2('RunInstances'), when: 'launch-template', source: 'aws-samples/terraform-eks-code#13' },
+  {
+    calls: eks('CreateNodegroup'),
+    needs: ec2('DescribeLaunchTemplates', 'DescribeLaunchTemplateVersions'),
+    when: 'launch-template',
+    source: 'CloudFormation\'s schema for AWS::EKS::Nodegroup',
+  },
   { calls: eks('CreateNodegroup'), needs: ec2('DescribeKeyPairs'), when: 'remote-access', source: 'kubernetes-sigs/cluster-api-provider-aws#2404' },
   { calls: eks('UpdateNodegroupVersion'), needs: ec2('RunInstances'), when: 'launch-template', source: UNCHECKED },
   { calls: eks('CreateAddon', 'UpdateAddon'), needs: ['iam:PassRole'], when: 'names-a-role', source: CLUSTERAWSADM },

@@ -40,6 +40,7 @@ export function managedNetwork({ env, name }: WorkloadCluster): Statement[] {
     { actions: ec2('CreateNatGateway'), resources: env.everyEc2('natgateway'), reason: 'Each zone gets a NAT gateway.' },
   ];
   return [
+    regionalReads(env, ec2('DescribeCarrierGateways'), 'Deleting a VPC first looks for a carrier gateway, even outside Wavelength zones.'),
     ...creations.map((creation) => bounded({ ...creation, conditions: tags })),
     tagOnCreate({ actions: creations.flatMap((creation) => creation.actions), resources: parts, tags }),
     bounded({
