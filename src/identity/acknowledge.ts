@@ -1,5 +1,4 @@
 import { CfnResource, Validations } from 'aws-cdk-lib';
-import { rules } from 'cdk-nag';
 import { version as cdkNagVersion } from 'cdk-nag/package.json';
 import { IConstruct } from 'constructs';
 
@@ -11,7 +10,18 @@ import { IConstruct } from 'constructs';
 export function acknowledge(owner: IConstruct, ruleIds: Iterable<string>, reason: string): void {
   const resource = owner.node.defaultChild;
   if (CfnResource.isCfnResource(resource)) {
-    Validations.of(resource).acknowledge(...[...ruleIds].map((id) => ({ id, reason })));
+    withShortStackTraces(() => Validations.of(resource).acknowledge(...[...ruleIds].map((id) => ({ id, reason }))));
+  }
+}
+
+/** The CDK stores a trace with each acknowledgement. Ours would show only this library's frames, at a twentieth of a large app's time. */
+function withShortStackTraces(action: () => void): void {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 1;
+  try {
+    action();
+  } finally {
+    Error.stackTraceLimit = limit;
   }
 }
 
@@ -24,6 +34,8 @@ export function acknowledgeWildcards(policy: IConstruct, reason: string): void {
     // cdk-nag 3.0 wants each finding by name, and a name that refers to another stack is not final until validation.
     policy.node.addValidation({
       validate: () => {
+        // Loaded late, because cdk-nag's rules take a fifth of a small app's time.
+        const { rules } = require('cdk-nag') as typeof import('cdk-nag'); // eslint-disable-line @typescript-eslint/no-require-imports
         const findings = rules.iam.IAMNoWildcardPermissions(resource);
         acknowledge(policy, Array.isArray(findings) ? findings.map((finding) => `AwsSolutions-IAM5[${finding}]`) : [], reason);
         return [];

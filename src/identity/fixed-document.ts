@@ -40,10 +40,12 @@ export class FixedDocument extends PolicyDocument {
     if (this.hasReferences) {
       return this.json;
     }
-    // Synthesis resolves a document three times or more, which is most of its cost. Without references the result cannot change,
-    // and what a post-processor returns is not walked again.
-    const resolved = this.resolved ??= JSON.stringify(Stack.of(context.scope).resolve(this.json));
-    context.registerPostProcessor({ postProcess: () => JSON.parse(resolved) });
+    // Synthesis resolves a document three times or more, which is most of its cost. The preparing pass only looks for references,
+    // without which the result cannot change; and what a post-processor returns is not walked again.
+    if (!context.preparing) {
+      const resolved = this.resolved ??= JSON.stringify(Stack.of(context.scope).resolve(this.json));
+      context.registerPostProcessor({ postProcess: () => JSON.parse(resolved) });
+    }
     return {};
   }
 

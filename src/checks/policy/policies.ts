@@ -38,5 +38,14 @@ export const trustPoliciesIn = memoize((resource: Resource): Policy[] => (
 ));
 
 function policy(resource: Resource, kind: Policy['kind'], raw: unknown): Policy {
-  return { resource, kind, raw, document: readPolicyDocument(raw, resource.template.json) };
+  let document: PolicyDocument | undefined;
+  return {
+    resource,
+    kind,
+    raw,
+    // Read on first use: a rule that only asks who holds a policy never needs it.
+    get document(): PolicyDocument {
+      return document ??= readPolicyDocument(raw, resource.template.json);
+    },
+  };
 }
