@@ -39,7 +39,7 @@ export function ebsCsiPermissions({ env, inputs }: Context, clusterName: string,
         ]),
       ],
       ImportPolicy: [
-        ...importedVolumes(env, inputs.texts('importedVolumeIds', options.importedVolumeIds, FORMATS.volumeId)),
+        ...importedVolumes(env, tag, inputs.texts('importedVolumeIds', options.importedVolumeIds, FORMATS.volumeId)),
         ...importedSnapshots(env, inputs.texts('importedSnapshotIds', options.importedSnapshotIds, FORMATS.snapshotId)),
       ],
     },
@@ -74,12 +74,12 @@ function volumes(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function retag(resources: readonly string[], ours?: Conditions): Statement {
+function retag(resources: readonly string[], limit: Conditions): Statement {
   return {
     actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
     resources,
     // A DeleteTags that names no key removes every tag.
-    conditions: allOf(ours, keepsOwnerTags(), condition('Null', 'aws:TagKeys', 'false')),
+    conditions: allOf(limit, keepsOwnerTags(), condition('Null', 'aws:TagKeys', 'false')),
     reason: 'A volume attributes class changes a volume\'s tags, and the driver records its IOPS settings in them.',
   };
 }
@@ -101,10 +101,12 @@ function onOwnSnapshots(env: Environment, tag: string, actions: string[], reason
   return bounded({ actions, resources: [env.ownerlessEc2('snapshot/*')], conditions: allOf(resourceTag(tag, OWNED), resourceTag(DRIVER_TAG)), reason });
 }
 
-function importedVolumes(env: Environment, volumeIds: readonly string[]): Statement[] {
+function importedVolumes(env: Environment, tag: string, volumeIds: readonly string[]): Statement[] {
   return whenGiven('importedVolumeIds', volumeIds, (ids) => {
     const resources = ids.map((id) => env.ec2(`volume/${id}`));
-    return [{ actions: USE_VOLUME, resources, reason: 'These volumes back static PersistentVolumes.' }, retag(resources)];
+    // IAM reads a tag whatever the case of its key, so a list of banned keys alone would let the driver adopt the volume, and delete it.
+    const withoutClusterTag = condition('Null', `aws:RequestTag/${tag}`, 'true');
+    return [{ actions: USE_VOLUME, resources, reason: 'These volumes back static PersistentVolumes.' }, retag(resources, withoutClusterTag)];
   });
 }
 
