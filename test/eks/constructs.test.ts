@@ -107,18 +107,18 @@ describe('KarpenterNodeRole', () => {
     expect([profiles, subject.instanceProfile]).toEqual([[], undefined]);
   });
 
-  test('follows windows, accessEntry and createInstanceProfile', () => {
+  test('follows windows, createAccessEntry and createInstanceProfile', () => {
     expect(nodes({ windows: true }).entries[0].Type).toBe('EC2_WINDOWS');
-    expect(nodes({ accessEntry: false }).entries).toEqual([]);
+    expect(nodes({ createAccessEntry: false }).entries).toEqual([]);
     expect(nodes({ createInstanceProfile: true }).profiles).toMatchObject([{ Roles: ['alpha-node'] }]);
   });
 
   test('refuses an access entry on a cluster that reads only aws-auth', () => {
-    const attempt = (authenticationMode?: eks.AuthenticationMode, accessEntry?: boolean) => () => {
+    const attempt = (authenticationMode?: eks.AuthenticationMode, createAccessEntry?: boolean) => () => {
       const stack = newStack();
       const kubectlLayer = lambda.LayerVersion.fromLayerVersionArn(stack, 'Layer', `arn:aws:lambda:${REGION}:${ACCOUNT}:layer:kubectl:1`);
       const own = new eks.Cluster(stack, 'Cluster', { version: eks.KubernetesVersion.V1_33, kubectlLayer, authenticationMode, defaultCapacity: 0 });
-      return new KarpenterNodeRole(stack, 'Subject', { cluster: own, accessEntry });
+      return new KarpenterNodeRole(stack, 'Subject', { cluster: own, createAccessEntry });
     };
     expect(attempt()).toThrow('Test/Subject: cluster has the authentication mode CONFIG_MAP');
     expect(attempt(undefined, false)).not.toThrow();

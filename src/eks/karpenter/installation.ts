@@ -1,11 +1,11 @@
 import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
-import { KarpenterCommonOptions } from './options';
+import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
 
 /** What the chart and a node class must name, so that Karpenter's calls are those that its role allows. */
 export interface Installation {
   readonly releases: Releases;
-  readonly options: KarpenterCommonOptions;
+  readonly options: KarpenterFeatures;
   readonly clusterName: string;
   readonly clusterEndpoint?: string;
   readonly queueName: string;

@@ -8,7 +8,7 @@ import { chartSettings, Installation, starterNodeClass, usesAmiParameters } from
 import { KarpenterInterruptionQueue } from './interruption-queue';
 import { KarpenterNodeRole } from './karpenter-node-role';
 import { KarpenterRole } from './karpenter-role';
-import { KarpenterCommonOptions } from './options';
+import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
 import { Identity } from '../../identity/identity';
 import { PrincipalOptions } from '../../identity/options';
@@ -19,7 +19,7 @@ import { serviceAccountAnnotations, serviceAccountValues } from '../service-acco
 const ENDPOINT: Format = { description: 'the URL of the cluster\'s API server, starting with https://', pattern: /^https:\/\/[\w.:/-]+$/, longest: 255 };
 
 /** Properties of `KarpenterIam`. */
-export interface KarpenterIamProps extends KarpenterCommonOptions, PrincipalOptions {
+export interface KarpenterIamProps extends KarpenterFeatures, PrincipalOptions {
   /** The cluster: one from `aws-eks` or `aws-eks-v2`, or an imported one. */
   readonly cluster: aws_eks.IClusterRef;
 

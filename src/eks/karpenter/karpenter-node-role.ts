@@ -2,46 +2,11 @@ import { aws_eks } from 'aws-cdk-lib';
 import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { clusterNameOf } from './cluster-name';
-import { KarpenterNodeOptions } from './node-options';
 import { nodePermissions } from './node-permissions';
+import { KarpenterNodeRoleProps } from './node-props';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
-import { RoleOptions } from '../../identity/options';
 import { Inputs } from '../../permissions/inputs';
-
-/** Properties of `KarpenterNodeRole`. */
-export interface KarpenterNodeRoleProps extends KarpenterNodeOptions, RoleOptions {
-  /** The cluster that the nodes join: one from `aws-eks` or `aws-eks-v2`, or an imported one. */
-  readonly cluster: aws_eks.IClusterRef;
-
-  /**
-   * The name that you gave `cluster`, as a literal, which keeps the policies visible to `cdk diff`.
-   *
-   * @default - the name of `cluster`, which for one of this app is known only at deploy time
-   */
-  readonly clusterName?: string;
-
-  /**
-   * Whether to create an instance profile. Karpenter needs one before 0.32, and later where it must not, or cannot, call IAM.
-   *
-   * @default false
-   */
-  readonly createInstanceProfile?: boolean;
-
-  /**
-   * Whether to create the access entry that lets the nodes join. Without it, map the role in the `aws-auth` ConfigMap.
-   *
-   * @default true
-   */
-  readonly accessEntry?: boolean;
-
-  /**
-   * Whether the access entry is for Windows nodes. A role serves either Linux or Windows.
-   *
-   * @default false
-   */
-  readonly windows?: boolean;
-}
 
 /** The role of the nodes that Karpenter launches, with the access entry that lets them join the cluster. */
 export class KarpenterNodeRole extends ComponentRole {
@@ -55,14 +20,14 @@ export class KarpenterNodeRole extends ComponentRole {
     const inputs = new Inputs(this);
     inputs.flag('createInstanceProfile', props.createInstanceProfile);
     const type = inputs.flag('windows', props.windows) ? 'EC2_WINDOWS' : 'EC2_LINUX';
-    if (!inputs.flag('accessEntry', props.accessEntry, true)) {
+    if (!inputs.flag('createAccessEntry', props.createAccessEntry, true)) {
       return;
     }
     if (readsOnlyAwsAuth(props.cluster)) {
       inputs.fail(
         'cluster',
         'has the authentication mode CONFIG_MAP, which allows no access entry',
-        'Set its authenticationMode to API_AND_CONFIG_MAP, or use a KarpenterNodeRole with accessEntry: false and map that role in aws-auth.',
+        'Set its authenticationMode to API_AND_CONFIG_MAP, or use a KarpenterNodeRole with createAccessEntry: false and map that role in aws-auth.',
       );
     }
     new aws_eks.CfnAccessEntry(this, 'AccessEntry', { clusterName: props.cluster.clusterRef.clusterName, principalArn: this.role.roleArn, type });

@@ -1,4 +1,4 @@
-import { KarpenterNodeOptions } from './node-options';
+import { KarpenterNodeRoleProps } from './node-props';
 import { pullImages, sessionManager } from '../../kubernetes/node-permissions';
 import { condition, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
@@ -9,7 +9,7 @@ import { Statement, whenOn } from '../../permissions/statement';
 import { clusterTag } from '../../permissions/tags';
 
 /** The permissions of an EKS node, which any pod that reaches the metadata service shares. */
-export function nodePermissions(context: Context, clusterName: string, options: KarpenterNodeOptions): PermissionSet {
+export function nodePermissions(context: Context, clusterName: string, options: KarpenterNodeRoleProps): PermissionSet {
   const { env, inputs } = context;
   return permissionSet(env, {
     policies: {

@@ -5,7 +5,7 @@ import type { IQueueRef } from 'aws-cdk-lib/aws-sqs';
 import type { IParameterRef } from 'aws-cdk-lib/aws-ssm';
 
 /** What Karpenter's controller may do, be it in a role of its own or as part of `KarpenterIam`. */
-export interface KarpenterCommonOptions {
+export interface KarpenterFeatures {
   /** The Karpenter release, from `0.20.0` on. The policy follows it, so deploy a new version here before you upgrade the chart. */
   readonly version: string;
 
@@ -97,7 +97,7 @@ export interface KarpenterCommonOptions {
 }
 
 /** What Karpenter's controller may do. */
-export interface KarpenterOptions extends KarpenterCommonOptions {
+export interface KarpenterOptions extends KarpenterFeatures {
   /** The name of the EKS cluster. It may be a deploy-time value, but only a literal keeps the policies visible to `cdk diff`. */
   readonly clusterName: string;
 

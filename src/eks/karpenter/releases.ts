@@ -1,5 +1,5 @@
 import { Token } from 'aws-cdk-lib';
-import { KarpenterCommonOptions } from './options';
+import { KarpenterFeatures } from './options';
 import { Inputs } from '../../permissions/inputs';
 import { Warning } from '../../permissions/permission-set';
 import { quote } from '../../private/prop-error';
@@ -15,7 +15,7 @@ export class Releases {
   private readonly oldest: number;
   private readonly newest: number;
 
-  constructor(inputs: Inputs, { version, upgradingFrom }: Pick<KarpenterCommonOptions, 'version' | 'upgradingFrom'>) {
+  constructor(inputs: Inputs, { version, upgradingFrom }: Pick<KarpenterFeatures, 'version' | 'upgradingFrom'>) {
     this.newest = read(inputs, 'version', version);
     this.oldest = upgradingFrom === undefined ? this.newest : read(inputs, 'upgradingFrom', upgradingFrom);
     if (this.oldest > this.newest) {

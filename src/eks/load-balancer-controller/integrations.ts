@@ -1,4 +1,4 @@
-import { LoadBalancerControllerOptions } from './options';
+import { LoadBalancerControllerRoleProps } from './props';
 import { EDIT_INGRESS } from '../../kubernetes/security-groups';
 import { Conditions } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
@@ -20,7 +20,7 @@ const USER_POOL_ARN: Format = {
 };
 
 /** Target groups and security groups that the controller does not own. */
-export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerOptions): Statement[] {
+export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerRoleProps): Statement[] {
   const targetGroupArns = inputs.list('targetGroups', options.targetGroups, (prop, group) =>
     inputs.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
   const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
@@ -40,7 +40,7 @@ export function usersResources({ env, inputs }: Context, options: LoadBalancerCo
 }
 
 /** WAF, Shield and Cognito, which annotations ask for. */
-export function protections({ env, inputs }: Context, options: LoadBalancerControllerOptions, ours: Conditions): Statement[] {
+export function protections({ env, inputs }: Context, options: LoadBalancerControllerRoleProps, ours: Conditions): Statement[] {
   const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.text(prop, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
   return [
     ...whenGiven('webAclArns', inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN), (arns) => firewall(env, arns, ours)),

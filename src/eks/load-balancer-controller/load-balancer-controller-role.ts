@@ -1,17 +1,9 @@
 import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { LoadBalancerControllerOptions } from './options';
 import { loadBalancerControllerPermissions } from './permissions';
+import { LoadBalancerControllerRoleProps } from './props';
 import { ComponentRole } from '../../identity/component-role';
-import { Identity } from '../../identity/identity';
-import { RoleOptions } from '../../identity/options';
 import { serviceAccountValues } from '../service-account-values';
-
-/** Properties of `LoadBalancerControllerRole`. */
-export interface LoadBalancerControllerRoleProps extends LoadBalancerControllerOptions, RoleOptions {
-  /** Who may use the role. Its usual service account is `aws-load-balancer-controller` in `kube-system`. */
-  readonly identity: Identity;
-}
 
 /** The role of the AWS Load Balancer Controller, v2.8.2 or later. It changes only what it made for one cluster. */
 export class LoadBalancerControllerRole extends ComponentRole {

@@ -1,5 +1,5 @@
 import { protections, usersResources } from './integrations';
-import { LoadBalancerControllerOptions } from './options';
+import { LoadBalancerControllerRoleProps } from './props';
 import { createSecurityGroups, EDIT_INGRESS, openClusterSecurityGroups } from '../../kubernetes/security-groups';
 import { elb } from '../../permissions/actions';
 import { allOf, condition, exceptTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
@@ -14,9 +14,8 @@ import { clusterTag } from '../../permissions/tags';
 /** The controller puts the cluster's name in this tag on all that it makes. Names can be set by annotation, so they confine nothing. */
 const CLUSTER_NAME_TAG = 'elbv2.k8s.aws/cluster';
 
-
 /** The permissions of the AWS Load Balancer Controller. */
-export function loadBalancerControllerPermissions(context: Context, options: LoadBalancerControllerOptions): PermissionSet {
+export function loadBalancerControllerPermissions(context: Context, options: LoadBalancerControllerRoleProps): PermissionSet {
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', options.clusterName, FORMATS.clusterName);
   return permissionSet(env, {

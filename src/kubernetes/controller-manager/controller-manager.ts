@@ -1,19 +1,8 @@
 import { Construct } from 'constructs';
-import { ControllerManagerOptions } from './options';
 import { controllerManagerPermissions } from './permissions';
+import { ControllerManagerRoleProps } from './props';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
-import { RoleOptions } from '../../identity/options';
-
-/** Properties of `ControllerManagerRole`. */
-export interface ControllerManagerRoleProps extends ControllerManagerOptions, RoleOptions {
-  /**
-   * Who may use the role. Its usual service account is `cloud-controller-manager` in `kube-system`.
-   *
-   * @default Identity.ec2()
-   */
-  readonly identity?: Identity;
-}
 
 /**
  * The role and instance profile of a control-plane node that runs the AWS cloud controller manager, v1.23 or later.

@@ -1,5 +1,5 @@
 import { serviceLoadBalancers } from './load-balancers';
-import { ControllerManagerOptions } from './options';
+import { ControllerManagerRoleProps } from './props';
 import { allOf, condition, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
@@ -12,7 +12,7 @@ import { BOOTSTRAP_SECRET_KEY, nodeFeatures } from '../node-permissions';
 import { createVolumes, keepsOwnerTags } from '../volumes';
 
 /** The permissions of the cloud controller manager, controller by controller. */
-export function controllerManagerPermissions(context: Context, options: ControllerManagerOptions): PermissionSet {
+export function controllerManagerPermissions(context: Context, options: ControllerManagerRoleProps): PermissionSet {
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', options.clusterName, FORMATS.clusterName);
   const tag = clusterTag(clusterName);

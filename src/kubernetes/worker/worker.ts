@@ -1,19 +1,8 @@
 import { Construct } from 'constructs';
-import { WorkerOptions } from './options';
 import { workerPermissions } from './permissions';
+import { WorkerInstanceRoleProps } from './props';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
-import { RoleOptions } from '../../identity/options';
-
-/** Properties of `WorkerInstanceRole`. */
-export interface WorkerInstanceRoleProps extends WorkerOptions, RoleOptions {
-  /**
-   * Who may use the role.
-   *
-   * @default Identity.ec2()
-   */
-  readonly identity?: Identity;
-}
 
 /** The role and instance profile of a worker node. By default it can describe instances in its region, and nothing else. */
 export class WorkerInstanceRole extends ComponentRole {

@@ -1,9 +1,11 @@
 import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
+import { Identity } from '../../identity/identity';
+import { RoleOptions } from '../../identity/options';
 import { NodeOptions } from '../node-options';
 
-/** What the cloud controller manager, and the control-plane node under it, may do. */
-export interface ControllerManagerOptions extends NodeOptions {
+/** Properties of `ControllerManagerRole`. */
+export interface ControllerManagerRoleProps extends NodeOptions, RoleOptions {
   /** The `NAME` in the cluster's `kubernetes.io/cluster/NAME` tags. On OpenShift, that is the infrastructure ID. */
   readonly clusterName: string;
 
@@ -50,4 +52,11 @@ export interface ControllerManagerOptions extends NodeOptions {
    * @default - no use of KMS, which suffices for the AWS managed key
    */
   readonly volumeKeys?: IKeyRef[];
+
+  /**
+   * Who may use the role. Its usual service account is `cloud-controller-manager` in `kube-system`.
+   *
+   * @default Identity.ec2()
+   */
+  readonly identity?: Identity;
 }

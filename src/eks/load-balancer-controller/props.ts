@@ -1,9 +1,11 @@
 import type { IUserPoolRef } from 'aws-cdk-lib/aws-cognito';
 import type { ISecurityGroupRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { ITargetGroupRef } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { Identity } from '../../identity/identity';
+import { RoleOptions } from '../../identity/options';
 
-/** What the AWS Load Balancer Controller may do. */
-export interface LoadBalancerControllerOptions {
+/** Properties of `LoadBalancerControllerRole`. */
+export interface LoadBalancerControllerRoleProps extends RoleOptions {
   /** The name of the cluster, which the controller writes into the `elbv2.k8s.aws/cluster` tag of all that it makes. */
   readonly clusterName: string;
 
@@ -48,4 +50,7 @@ export interface LoadBalancerControllerOptions {
    * @default - no access to Cognito
    */
   readonly userPools?: IUserPoolRef[];
+
+  /** Who may use the role. Its usual service account is `aws-load-balancer-controller` in `kube-system`. */
+  readonly identity: Identity;
 }
