@@ -32,6 +32,14 @@ const UNNAMED: Blocker = { policy: 'a policy that the log does not name', who: '
 /** Explains a refusal that no further permission can lift, and so never proposes one. */
 export function blocked(denial: AwsDenial, identity: Identity | undefined): Diagnosis | undefined {
   const { policyType = 'other', explicit, deniedBy, action, context } = denial;
+  if (policyType === 'public-access') {
+    return {
+      cause: 'unknown',
+      why: ['S3 Block Public Access, on the bucket or the account, stops this call. More permissions for the caller would change nothing.'],
+      who: 'whoever configures the program that made the call',
+      how: ['Keep the bucket private. If its contents must be public, as an OIDC issuer\'s are, serve them through CloudFront.'],
+    };
+  }
   const blocker = BLOCKERS[policyType] ?? (explicit ? DENIERS[policyType] ?? UNNAMED : undefined);
   if (!blocker) {
     return undefined;
@@ -41,7 +49,7 @@ export function blocked(denial: AwsDenial, identity: Identity | undefined): Diag
   return {
     cause: blocker.cause ?? (explicit ? 'explicit-deny' : 'unknown'),
     why: [
-      `${explicit ? 'An explicit Deny in' : 'A gap in'} ${blocker.policy}${name ? ` (${name})` : ''} stops this call.`,
+      `This call is stopped by ${explicit ? 'an explicit Deny in ' : ''}${blocker.policy}${name ? ` (${name})` : ''}.`,
       ...blocker === UNNAMED ? ['It may be an SCP, a permissions boundary, the caller\'s own policy or the resource\'s.'] : [],
       ...ownDenies.length > 0 ? [`In the assembly, ${listOf(ownDenies.map(({ policy }) => policy))} denies this action.`] : [],
       'More permissions for the caller would change nothing.',
@@ -50,7 +58,7 @@ export function blocked(denial: AwsDenial, identity: Identity | undefined): Diag
     how: [
       'Show them the action, the resource and the principal, and ask which rule applies. Then make the request comply, or ask for an exemption.',
       ...action?.startsWith('iam:Create') ? ['Such rules often demand a boundary or a path on what is created: see the props `permissionsBoundary` and `path`.'] : [],
-      ...action === 'ec2:RunInstances' && explicit ? ['Such rules often demand certain tags, IMDSv2, encrypted volumes, or approved images or types.'] : [],
+      ...action === 'ec2:RunInstances' && (explicit || policyType === 'scp') ? ['Such rules often demand certain tags, IMDSv2, encrypted volumes, or approved images or types.'] : [],
       ...denial.encodedMessage !== undefined && !context ? [nextStep(denial)] : [],
     ],
   };

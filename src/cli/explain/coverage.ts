@@ -70,9 +70,9 @@ export function valuesOf({ key }: Condition, { context, resource }: AwsDenial): 
   if (!context || tag === undefined) {
     return context && Object.hasOwn(context, wanted) ? context[wanted] : undefined;
   }
-  // A decoded message lists every tag, a resource's also as `ACCOUNT:key`.
+  // A decoded message lists every tag.
   return Object.entries(context).find(([name]) => {
-    const [, itsKind, itsTag] = TAG_KEY.exec(name.replace(/^\d{12}:/, 'aws:resourcetag/')) ?? [];
+    const [, itsKind, itsTag] = TAG_KEY.exec(name) ?? [];
     return itsKind === kind && matchesPattern(asPattern(tag), itsTag);
   })?.[1] ?? [];
 }

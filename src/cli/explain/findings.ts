@@ -1,10 +1,11 @@
+import { fromBareRefusal } from './bare';
 import { blocked } from './blockers';
 import { Diagnosis, NamedDenial } from './diagnosis';
 import { describeOffers, fromCatalogue, likelyOffers } from './from-catalogue';
 import { inAssembly } from './in-assembly';
 import { fromKubernetes } from './kubernetes';
 import { candidatesFor, identityNamed, podOnNodeRole } from './principal';
-import { fromBareRefusal, fromSymptom, KEY_OWNERS, KEY_POLICY } from './symptoms';
+import { fromSymptom, KEY_OWNERS, KEY_POLICY } from './symptoms';
 import { isAssumption, notTrusted } from './trust';
 import { findAction } from '../../checks/actions/action-table';
 import { Identity, titleOf } from '../assembly/identity';
@@ -53,8 +54,15 @@ function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined):
     return named.action.startsWith('sts:') ? { ...trust, why: [...onNode?.why ?? [], ...trust.why] } : trust;
   }
   if (onNode) {
-    const cause = isKeyUse ? 'kms' : identity?.components.length ? onNode.cause : fromCatalogue(named).cause;
-    return { ...onNode, cause, how: [...onNode.how, ...inThisApp(named.action, identities.filter((other) => other !== identity))] };
+    const general = fromCatalogue(named);
+    const cause = isKeyUse ? 'kms' : identity?.components.length ? onNode.cause : general.cause;
+    const hidden = cause === 'hidden-dependency' ? general : undefined;
+    return {
+      ...onNode,
+      cause,
+      why: [...hidden?.why ?? [], ...onNode.why],
+      how: [...onNode.how, ...inThisApp(named.action, identities.filter((other) => other !== identity)), ...hidden?.how.slice(0, 1) ?? []],
+    };
   }
   const known = identity && inAssembly(named, identity, identities);
   const diagnosis = isKeyUse ? keyRefused(named, known) : known ?? fromCatalogue(named);

@@ -24,9 +24,11 @@ export function fromCatalogue(denial: NamedDenial): Diagnosis {
   const hasNoScope = isUnscopable(known)
     || (!resource?.startsWith('arn:') && statements.length > 0 && statements.every(({ anyResource, conditionKeys }) => anyResource && !conditionKeys));
   const isCreation = action === 'iam:CreateServiceLinkedRole';
-  const cause: Cause = hidden?.isCertain && (hasNoScope || isCreation) ? 'hidden-dependency' : hasNoScope && policyType !== 'other' ? 'missing-action' : 'unknown';
+  // People who grant a read that AWS makes for them do not scope it, unlike tagging or passing a role.
+  const isHidden = hidden?.isCertain && (hasNoScope || isCreation || /:(Describe|Get)/.test(action));
+  const cause: Cause = isHidden ? 'hidden-dependency' : hasNoScope && policyType !== 'other' ? 'missing-action' : 'unknown';
   const keys = unique(statements.flatMap(({ conditionKeys }) => conditionKeys ?? []));
-  const tags = Object.keys(context ?? {}).flatMap((key) => /^(?:\d{12}:|\w+:(?:resource|request)tag\/)(.+)/.exec(key)?.[1] ?? []);
+  const tags = Object.keys(context ?? {}).flatMap((key) => /^\w+:(?:resource|request)tag\/(.+)/.exec(key)?.[1] ?? []);
 
   return {
     cause,
@@ -36,7 +38,7 @@ export function fromCatalogue(denial: NamedDenial): Diagnosis {
         : `No policy of the caller allows ${action}.`,
       ...hidden ? [hidden.sentence] : [],
       ...policyType === undefined || policyType === 'other' ? ['The message names no kind of policy, so a boundary or an SCP is possible too.'] : [],
-      ...context ? [tags.length > 0 ? `The request and its resource had only these tags: ${listOf(tags, 'and', 8)}.` : 'The request had no tags.'] : [],
+      ...context ? [tags.length > 0 ? `The request and its resource had only these tags: ${listOf(tags.map(shown), 'and', 8)}.` : 'The request had no tags.'] : [],
     ],
     who: POLICY_OWNER,
     how: [

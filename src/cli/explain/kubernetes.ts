@@ -1,4 +1,4 @@
-import { Diagnosis, shellWord } from './diagnosis';
+import { Diagnosis, shellWord, shown } from './diagnosis';
 import { DEFAULT_SCCS, Scc } from '../../rbac/private/default-sccs';
 import { KubernetesDenial } from '../log/denial';
 import { listOf } from '../words';
@@ -19,6 +19,15 @@ const HOST_ACCESS: Record<string, keyof Scc | undefined> = {
 
 /** Explains a refusal by an API server. */
 export function fromKubernetes(denial: KubernetesDenial): Diagnosis {
+  const diagnosis = byType(denial);
+  return !denial.missingRoles ? diagnosis : {
+    ...diagnosis,
+    why: [...diagnosis.why, `A binding of the caller names ${listOf(denial.missingRoles.map(shown))}, and there is no such role.`],
+    how: ['First create that role, or correct the binding: a Role must be in its binding\'s namespace.', ...diagnosis.how],
+  };
+}
+
+function byType(denial: KubernetesDenial): Diagnosis {
   const { principal = 'The caller', details = [] } = denial;
   switch (denial.type) {
     case 'verb':
@@ -49,6 +58,20 @@ export function fromKubernetes(denial: KubernetesDenial): Diagnosis {
         who: 'whoever owns the pod\'s spec',
         how: ['Change the fields that the message lists. If the pod needs them, run it in a namespace of its own with a pod-security.kubernetes.io/enforce label that fits.'],
       };
+    case 'pod-security-policy':
+      return {
+        cause: 'scc',
+        why: [`No PodSecurityPolicy that the pod's service account may use admits ${settings(details)}.`],
+        who: `whoever owns the pod's spec, or ${ADMINISTRATOR}`,
+        how: ['Remove those settings, or give a service account that only this workload has the verb use on one policy that admits them.'],
+      };
+    case 'release-name':
+      return {
+        cause: 'unknown',
+        why: ['Helm 2 says this when Tiller cannot list its ConfigMaps, most often for lack of RBAC. The log cannot tell whether that is so here.'],
+        who: ADMINISTRATOR,
+        how: ['Run `helm list`, which shows the error behind it, and explain that.', DERIVE],
+      };
     case 'unauthenticated':
       return {
         cause: 'unknown',
@@ -59,7 +82,15 @@ export function fromKubernetes(denial: KubernetesDenial): Diagnosis {
   }
 }
 
-function verbIsMissing({ action = '', resource = '', principal = '', namespace }: KubernetesDenial): Diagnosis {
+function verbIsMissing({ action, resource, principal, namespace }: KubernetesDenial): Diagnosis {
+  if (action === undefined || resource === undefined || principal === undefined) {
+    return {
+      cause: 'rbac',
+      why: [`The API server did not let the caller ${action ?? 'use'} ${resource ?? 'a resource'}, and the log does not tell all that it was asked.`],
+      who: ADMINISTRATOR,
+      how: ['As the caller, `kubectl auth whoami` shows who it is, and `kubectl auth can-i --list` what it may do. Bind a role with what is missing.', DERIVE],
+    };
+  }
   const where = namespace === undefined ? 'at the cluster scope' : `in the namespace ${namespace}`;
   const why = [`No role that is bound to ${principal} lets it ${action} ${resource} ${where}.`];
   if (principal === 'system:anonymous' || principal.startsWith('system:node:')) {
@@ -83,6 +114,10 @@ function verbIsMissing({ action = '', resource = '', principal = '', namespace }
   };
 }
 
+function settings(fields: readonly string[]): string {
+  return fields.length > 0 ? `what it sets for ${listOf(fields, 'and', 8)}` : 'it';
+}
+
 function ownAccount(principal: string): string[] {
   return /^system:serviceaccount:[^:]+:default$/.test(principal)
     ? ['Every pod that names no service account shares this one, so first give the workload an account of its own.']
@@ -91,8 +126,7 @@ function ownAccount(principal: string): string[] {
 
 /** A pod that must reach its host lacks the RBAC to use a wider SCC. Any other pod can be made to fit the one that it has. */
 function notAdmitted(fields: readonly string[]): Diagnosis {
-  const refused = fields.length > 0 ? `what it sets for ${listOf(fields, 'and', 8)}` : 'it';
-  const why = [`No security context constraint (SCC) that the pod's service account may use admits ${refused}.`];
+  const why = [`No security context constraint (SCC) that the pod's service account may use admits ${settings(fields)}.`];
   const needs = fields.flatMap((field) => (Object.hasOwn(HOST_ACCESS, field) ? HOST_ACCESS[field]! : []));
   if (needs.length === 0) {
     return {

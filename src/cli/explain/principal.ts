@@ -1,5 +1,6 @@
 import { nameOf, offersOf } from './catalogue';
 import { Diagnosis } from './diagnosis';
+import { describeOffers } from './from-catalogue';
 import { matchesPattern } from '../../checks/policy/patterns';
 import { coversAction, Identity, isInstanceRole } from '../assembly/identity';
 import { asPattern } from '../assembly/linker';
@@ -53,6 +54,7 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identi
   }
   const owners = offersOf(action).filter(({ entry }) => entry.serviceAccounts.length > 0)
     .map(({ entry }) => `${nameOf(entry)} (service account ${entry.serviceAccounts[0]})`);
+  const forInstances = identity?.components.length ? [] : offersOf(action).filter(({ entry }) => entry.forInstances);
   return {
     cause: 'missing-action',
     why: [
@@ -64,6 +66,9 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identi
       'Do not widen the node role: every pod on the node would share the permission.',
       `Give the pod's service account a role of its own${owners.length > 0 ? `, such as ${listOf(owners, 'or')}` : ''}.`,
       'If it has one, check its eks.amazonaws.com/role-arn annotation, Pod Identity association or credentials Secret, and restart the pod.',
+      ...forInstances.length > 0
+        ? [`The exception is a program that is meant to use its instance's role, such as the cloud controller. ${describeOffers(action, forInstances)[0]}`]
+        : [],
     ],
   };
 }

@@ -2,7 +2,7 @@ import { Finding } from './findings';
 import { append } from '../../checks/template/template';
 import { withoutSession } from '../log/log';
 import { Paint, toJson } from '../terminal';
-import { counted } from '../words';
+import { counted, unique } from '../words';
 
 const LABEL_WIDTH = 13;
 
@@ -19,21 +19,24 @@ export function findingsAsText(findings: readonly Finding[], paint: Paint): stri
     return 'No denial found. If a call did fail, give the whole error message, or its CloudTrail event.\n';
   }
   // Findings that differ only in their resource, as a hundred instances do, need their advice once.
+  // So do those that have no resource and differ only in their action, as an installer's hundred simulated calls do.
   const alike = new Map<string, Finding[]>();
   for (const finding of findings) {
-    append(alike, JSON.stringify({ ...finding, resource: undefined, count: undefined, principal: withoutSession(finding.principal) }), finding);
+    const { action, resource, principal, cause, why, who, how } = finding;
+    append(alike, JSON.stringify([resource && action, withoutSession(principal), cause, why, who, how]), finding);
   }
   return [...alike.values()].map((group) => describe(group, paint)).join('\n');
 }
 
 function describe(group: readonly Finding[], paint: Paint): string {
-  const [{ action, resource, principal, cause, why, who, how }] = group;
+  const action = unique(group.flatMap((finding) => finding.action ?? [])).join(', ');
+  const [{ resource, principal, cause, why, who, how }] = group;
   const count = group.reduce((sum, finding) => sum + finding.count, 0);
   const rows = (label: string, texts: readonly (string | undefined)[]): string[] => texts
     .flatMap((text) => text ?? [])
     .map((text, index) => `${paint(`  ${index === 0 ? label : ''}`.padEnd(LABEL_WIDTH), 'dim')}${paint(text)}\n`);
   return [
-    `${paint(action === undefined ? 'Refused' : `Refused: ${action}`, 'bold')} (${counted(count, 'time')})\n`,
+    `${paint(action === '' ? 'Refused' : `Refused: ${action}`, 'bold')} (${counted(count, 'time')})\n`,
     ...rows('Resource', [resource && `${resource}${group.length > 1 ? `, and ${group.length - 1} more` : ''}`]),
     ...rows('Principal', [principal]),
     `${paint('  Cause'.padEnd(LABEL_WIDTH), 'dim')}${paint(cause, cause === 'unknown' ? 'yellow' : 'red')}\n`,

@@ -1,10 +1,9 @@
-import { offersByAction, offersOf } from './catalogue';
+import { offersOf } from './catalogue';
 import { APP_OWNER, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { createLinkedRole, describeOffers } from './from-catalogue';
 import { setProps } from './in-assembly';
 import { Identity } from '../assembly/identity';
 import { AwsDenial, Symptom } from '../log/denial';
-import { listOf } from '../words';
 
 /** The first thing that EBS asks of a key. */
 const VOLUME_KEY_ACTION = 'kms:GenerateDataKeyWithoutPlaintext';
@@ -12,28 +11,26 @@ const VOLUME_KEY_ACTION = 'kms:GenerateDataKeyWithoutPlaintext';
 export const KEY_POLICY = 'The key must be enabled, and its key policy must admit the caller or its account. For a key of another account, both sides must agree.';
 export const KEY_OWNERS = `${APP_OWNER}, and the key's owner`;
 
-/** Other words that programs use for the verbs of actions. */
-const VERBS: Record<string, string[] | undefined> = { lis: ['describe'], get: ['describe'], cre: ['put'], lau: ['run'] };
-
 /** Explains a failure that does not name the action that was refused. */
 export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: readonly Identity[]): Diagnosis {
-  const volumeKey = (): string[] => {
-    const asked = { ...denial, action: VOLUME_KEY_ACTION };
-    const inApp = identities.flatMap((identity) => setProps(asked, identity).slice(0, 1));
-    return [
-      'Find the key: the volume\'s, the snapshot\'s or image\'s, or the account\'s default (`aws ec2 get-ebs-default-kms-key-id`).',
-      ...inApp.length > 0 ? ['The identity that made the call must be given that key.', ...inApp] : describeOffers(VOLUME_KEY_ACTION, offersOf(VOLUME_KEY_ACTION)),
-      KEY_POLICY,
-      nextStep({ type: 'aws', action: VOLUME_KEY_ACTION }),
-    ];
+  const granting = (action: string, lead: string): string[] => {
+    const inApp = identities.flatMap((identity) => setProps({ ...denial, action }, identity).slice(0, 1));
+    return inApp.length > 0 ? [lead, ...inApp] : describeOffers(action, offersOf(action));
   };
+  const volumeKey = (): string[] => [
+    'Find the key: the volume\'s, the snapshot\'s or image\'s, or the account\'s default (`aws ec2 get-ebs-default-kms-key-id`).',
+    ...granting(VOLUME_KEY_ACTION, 'The identity that made the call must be given that key.'),
+    KEY_POLICY,
+    nextStep({ type: 'aws', action: VOLUME_KEY_ACTION }),
+  ];
   switch (symptom) {
     case 'key':
+    case 'volume-key':
       return {
         cause: 'kms',
         why: ['A KMS key could not be used. AWS uses a key with the rights of the caller, and says the same of a key that is disabled or gone.'],
         who: KEY_OWNERS,
-        how: denial.code?.startsWith('KMS') ? [KEY_POLICY, nextStep({ type: 'aws' })] : volumeKey(),
+        how: symptom === 'key' ? [KEY_POLICY, nextStep({ type: 'aws' })] : volumeKey(),
       };
     case 'launch-error':
       return {
@@ -66,6 +63,65 @@ export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: rea
           + 'among its client IDs. AWS must be able to fetch the issuer\'s discovery document and keys.',
         ],
       };
+    case 'role-arn':
+      return {
+        cause: 'trust',
+        why: ['The pod asked STS for a role by something that is not a role\'s ARN in this partition.'],
+        who: 'whoever installs the workload',
+        how: ['Correct the ARN in the service account\'s eks.amazonaws.com/role-arn annotation or the operator\'s Secret, and restart the pod.'],
+      };
+    case 'pod-identity':
+      return {
+        cause: 'trust',
+        why: ['EKS Pod Identity could not assume the role of the pod\'s association. The role\'s permissions were never consulted.'],
+        who: 'whoever owns the role',
+        how: [
+          'Its trust policy must admit pods.eks.amazonaws.com for both sts:AssumeRole and sts:TagSession, and any condition must fit this cluster, '
+          + 'namespace and service account. `Identity.podIdentity(cluster)` writes that. A new role takes some seconds to work.',
+        ],
+      };
+    case 'foreign-role':
+      return {
+        cause: 'unknown',
+        why: ['The call names a role of another account, and no policy can permit passing that.'],
+        who: 'whoever configures the program that made the call',
+        how: ['Check the role\'s ARN, and that the credentials are for the same account: `aws sts get-caller-identity`.'],
+      };
+    case 'fleet':
+      return {
+        cause: 'unknown',
+        why: [
+          'EC2 accepted the fleet, and then refused its launch, for which it checks ec2:RunInstances, ec2:CreateTags and iam:PassRole against the caller.',
+          'The log cannot tell which of them failed, or on what.',
+        ],
+        who: POLICY_OWNER,
+        how: [nextStep({ ...denial, call: 'ec2:CreateFleet' }), 'Often it is a tag that the policy demands, a node role that it does not list, or an SCP.'],
+      };
+    case 'image-pull':
+      return {
+        cause: 'unknown',
+        why: ['ECR refused to serve an image. The log cannot tell whether the node\'s role, the repository\'s policy or the kubelet\'s set-up is at fault.'],
+        who: 'whoever owns the node role, or the repository',
+        how: [
+          ...granting('ecr:BatchGetImage', 'The node\'s role must be able to pull.'),
+          'A repository in another account must also admit that role. "No basic auth credentials" means that the kubelet had no token: '
+          + 'check ecr:GetAuthorizationToken and its ECR credential provider.',
+        ],
+      };
+    case 'log-bucket':
+      return {
+        cause: 'unknown',
+        why: ['Elastic Load Balancing could not write to the bucket for access logs. It writes as itself, so the caller\'s policies play no part.'],
+        who: 'whoever owns the bucket',
+        how: ['The bucket must be in the load balancer\'s region, and its policy must admit ELB\'s log delivery for the configured prefix.'],
+      };
+    case 'queue':
+      return {
+        cause: 'unknown',
+        why: ['SQS says the same of a queue that does not exist and of one that the caller may not use.'],
+        who: 'whoever installs the workload',
+        how: ['Check the queue\'s name and region.', ...granting('sqs:GetQueueUrl', 'The caller must be given that queue.')],
+      };
     case 'credentials':
       return {
         cause: 'unknown',
@@ -94,47 +150,14 @@ export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: rea
       return {
         cause: 'unknown',
         why: [
-          'OpenShift simulated this call and did not make it.',
-          'The action may be missing, but the simulator also fails actions that have a condition, such as one on the region, or that an SCP limits.',
+          'OpenShift simulated its calls and did not make them.',
+          'An action may be missing, but the simulator also fails actions that have a condition, such as one on the region, or that an SCP limits.',
         ],
         who: 'whoever runs the installer',
         how: [
-          ...denial.action && offersOf(denial.action).length > 0 ? describeOffers(denial.action, offersOf(denial.action)).slice(0, 1) : [],
-          'If the installer\'s policy has the action, set credentialsMode in install-config.yaml, which skips the simulation.',
+          ...denial.action ? [] : ['The warnings "Action not allowed with tested creds" in the log of the installer or the credential operator name each action.'],
+          'OpenShiftInstallerRole grants what an installation calls. With such a policy, set credentialsMode in install-config.yaml, which skips the simulation.',
         ],
       };
   }
-}
-
-/** Explains a refusal that says nothing but that it is one. */
-export function fromBareRefusal(denial: AwsDenial): Diagnosis {
-  const { activity, service } = denial;
-  const guesses = activity === undefined ? [] : actionsLike(activity).filter((action) => !service || action.startsWith(`${service}:`));
-  return {
-    cause: 'unknown',
-    why: [
-      `${service?.toUpperCase() ?? 'AWS'} refused a call, and the log cannot tell which action, or why.`,
-      ...guesses.length > 0 ? [`The words "${activity}" suggest ${listOf(guesses, 'or')}.`] : [],
-    ],
-    who: POLICY_OWNER,
-    how: [
-      ...guesses.length === 1 ? describeOffers(guesses[0], offersOf(guesses[0])).slice(0, 1) : [],
-      nextStep({ ...denial, call: guesses.length === 1 ? guesses[0] : undefined }),
-      ...service === 's3' ? ['Calls on a bucket\'s contents are only in a trail with data events. The bucket\'s policy or its KMS key may also be what refused.'] : [],
-      'If this began with an upgrade of the program, look for new permissions in its release notes.',
-    ],
-  };
-}
-
-/** The library's actions that words such as `listing AWS instances` describe: the same verb, and the name that they end in. */
-function actionsLike(activity: string): string[] {
-  const [verb, ...nouns] = activity.toLowerCase().split(' ');
-  const stem = verb.slice(0, 3);
-  const actions = [...offersByAction().keys()].map((action) => {
-    const [, itsVerb = '', noun = ''] = /:([A-Z][a-z]+)(.*)/.exec(action) ?? [];
-    return { action, verb: itsVerb.toLowerCase(), noun: noun.toLowerCase().replace(/s$/, '') };
-  }).filter((each) => each.verb.startsWith(stem) || VERBS[stem]?.includes(each.verb));
-  return nouns
-    .map((_, start) => actions.filter(({ noun }) => noun === nouns.slice(start).join('').replace(/s$/, '')).map(({ action }) => action))
-    .find((matches) => matches.length > 0) ?? [];
 }

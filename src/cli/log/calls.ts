@@ -43,6 +43,7 @@ const CALL = phrase(new RegExp([
   /operation error ([A-Z][\w\s-]{1,40}): (\w{3,80})/, // The SDK for Go, v2
   /when calling the (\w{3,80}?) operation/, // The CLI and boto
   /\bAPI: ([\w-]{2,40}):(\w{3,80})/, // CloudFormation
+  /(?:using|calling|Response) ([a-z][a-z\d]{1,40})[./]([A-Z]\w{2,80})/, // The SDK for Go, v1, and programs that name its methods
 ].map(({ source }) => source).join('|'), 'g'));
 
 /** The action that authorizes an operation, given the service as an SDK, an endpoint or IAM names it. */
@@ -53,12 +54,19 @@ export function actionFor(service: string, operation: string): string | undefine
   return findAction(`${prefix}:${renamed ?? operation.replace(/\d{8}\w*$/, '')}`)?.name;
 }
 
+/** The action of an operation whose service is not named, if only one of the usual services has it. */
+export function onlyActionFor(operation: string, code: string | undefined): string | undefined {
+  const actions = (code === 'UnauthorizedOperation' ? ['ec2'] : USUAL_SERVICES).flatMap((prefix) => actionFor(prefix, operation) ?? []);
+  return actions.length === 1 ? actions[0] : undefined;
+}
+
 /** The action of the last API call that a text names. An SDK names the innermost call last. */
 export function lastCallIn(text: string, code: string | undefined): string | undefined {
-  const [, goService, goOperation, cliOperation, service = goService, operation = goOperation] = [...text.matchAll(CALL)].pop() ?? [];
-  if (cliOperation === undefined) {
-    return service && actionFor(service, operation);
+  const last = [...text.matchAll(CALL)].pop();
+  // The SDK for Go, v1, does not name the call by which it fetches credentials.
+  if (text.includes('WebIdentityErr', last?.index)) {
+    return 'sts:AssumeRoleWithWebIdentity';
   }
-  const actions = (code === 'UnauthorizedOperation' ? ['ec2'] : USUAL_SERVICES).flatMap((prefix) => actionFor(prefix, cliOperation) ?? []);
-  return actions.length === 1 ? actions[0] : undefined;
+  const [operation, service] = last?.slice(1).filter((group) => group !== undefined).reverse() ?? [];
+  return operation && (service === undefined ? onlyActionFor(operation, code) : actionFor(service, operation));
 }

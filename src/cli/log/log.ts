@@ -1,6 +1,6 @@
 import { readAwsRecord } from './aws-records';
 import { decodeLog } from './decode';
-import { Denial } from './denial';
+import { AwsDenial, Denial } from './denial';
 import { readKubernetesMessages } from './kubernetes-messages';
 import { readingsOf } from './readings';
 import { MAX_RECORD_LENGTH, RecordSplitter } from './records';
@@ -12,7 +12,8 @@ export const MAX_GROUPS = 1000;
 
 /** Every refusal has one of these, and few other lines do. */
 const WORTH_READING = new RegExp([
-  'Denied|Deny|uthoriz|orbidden|cannot|permission|privileges|constraint|finalizers|logged|unreachable|KMS|ciphertext|on ?launch|Volume\\.NotFound',
+  'Denied|Deny|uthoriz|orbid|cannot|permission|privileges|constraint|finalizers|logged|unreachable|KMS|ciphertext|on ?launch|Volume\\.NotFound',
+  'dempotent|Revoked|pass ?role|ARN ?is|have ?access|release ?name|allow ?access|DENY|usable|[Ss]ecurity ?[Pp]olicy|"principal',
   'NotPermitted|Token|OpenID|IDPRejected|redential|creds|AccessKey|Signature|UnrecognizedClient|IMDS',
 ].join('|'));
 
@@ -95,17 +96,20 @@ function denialsIn(record: string): Denial[] {
 /** How much a reading of a record has made out. A word that is broken in two costs it a part. */
 function clarity(denials: readonly Denial[]): number {
   return denials.reduce((sum, denial) => {
-    const parts = denial.type === 'aws'
-      ? [denial.action && findAction(denial.action), denial.policyType !== 'other' && denial.policyType, denial.explicit, denial.symptom, denial.call, denial.context]
-      : [denial.action, denial.namespace, denial.type, ...denial.details ?? []];
+    const parts = denial.type === 'aws' ? partsOf(denial) : [denial.action, denial.namespace, denial.type, ...denial.details ?? []];
     return sum + [...parts, denial.resource, denial.principal && !denial.principal.includes('\n')].filter(Boolean).length;
   }, denials.length > 0 ? 0.5 : 0);
+}
+
+function partsOf({ action, call, resource, policyType, explicit, symptom, context }: AwsDenial): unknown[] {
+  const known = action && findAction(action);
+  return [known, known && call && action !== call, resource?.startsWith('arn:'), policyType !== 'other' && policyType, explicit, symptom, call, context];
 }
 
 function keyOf(denial: Denial): string {
   const particulars = denial.type === 'aws'
     ? [denial.policyType, denial.explicit, denial.symptom, denial.service, denial.activity?.toLowerCase()]
-    : [denial.namespace, denial.details];
+    : [denial.namespace, denial.details, denial.missingRoles];
   return JSON.stringify([denial.type, denial.action, denial.resource, withoutSession(denial.principal), particulars]);
 }
 

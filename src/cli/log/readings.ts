@@ -5,7 +5,7 @@ const COLOUR = /\x1b\[[\d;?]{0,40}[A-Za-z]/g;
 /** What Terraform, a quoted reply or a table puts before each line. */
 const MARGIN = /^\s{0,8}[│┃|>] ?/;
 const ESCAPE = /\\+(?:u([\dA-Fa-f]{4})|x([\dA-Fa-f]{2})|(033)|([nrt]))?/g;
-const QUOTES = /&quot;|&#34;|[\u201c\u201d]/g;
+const QUOTES = /&quot;|&#34;|[`\u201c\u201d]/g;
 
 export function withoutColour(text: string): string {
   return text.includes('\x1b') ? text.replace(COLOUR, '') : text;
