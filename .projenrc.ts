@@ -67,6 +67,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
       collectCoverage: false,
       setupFiles: ['<rootDir>/test/support/environment.ts'],
       testTimeout: 120_000,
+      // The default leaves one core idle, which is half of a small CI machine.
+      maxWorkers: '100%',
       moduleNameMapper: { '^cdk-k8s-least-privilege$': '<rootDir>/src/index.ts' },
     },
   },
