@@ -46,6 +46,15 @@ describe('verbs', () => {
     expect(matching(/list/, objects, { helmVersion })).toEqual([]);
   });
 
+  test.each([
+    ['ServiceList', '4', ['cluster customresourcedefinitions.apiextensions.k8s.io list']],
+    ['ServiceList', '3', ['cluster customresourcedefinitions.apiextensions.k8s.io list']],
+    ['ServiceList', '2', []],
+    ['List', '4', []],
+  ])('to validate a %s, Helm %s gets %j', (kind, helmVersion, expected) => {
+    expect(matching(/^cluster/, [{ apiVersion: 'v1', kind, items: [service] }], { helmVersion })).toEqual(expected);
+  });
+
   test('a hook that prints its logs may read them', () => {
     const logged = annotated(job, { 'helm.sh/hook': 'pre-upgrade', 'helm.sh/hook-output-log-policy': 'hook-failed' });
     expect(matching(/pods/, [logged])).toEqual(['apps pods list', 'apps pods/log get']);
@@ -213,6 +222,12 @@ describe('namespaces', () => {
     expect(namespaces([object('v1', 'Service', 'a', { metadata: { namespace: 'other' } })], { namespaceLabels: { a: 'b' } })).toEqual([{ name: 'apps', labels: { a: 'b' } }]);
     expect(namespaces([service], { namespace: 'kube-system' })).toEqual([]);
     expect(namespaces([service], { createNamespace: false })).toEqual([]);
+  });
+
+  test('one that a hook makes is an error, if the installer needs a Role there', () => {
+    const own = hook(object('v1', 'Namespace', 'own'));
+    expect(() => derive([own, object('v1', 'Service', 'a', { metadata: { namespace: 'own' } })])).toThrow(/^chart.yaml:1: Namespace\/own is a hook/);
+    expect(namespaces([own, service])).toEqual([{ name: 'apps' }]);
   });
 
   test('one that the chart makes and writes to is created for Helm to adopt', () => {

@@ -5,6 +5,7 @@ import { Hook, isTest } from './render';
 
 const PODS = { group: '', resource: 'pods' };
 const REPLICA_SETS = { group: 'apps', resource: 'replicasets' };
+const CRDS = { group: 'apiextensions.k8s.io', resource: 'customresourcedefinitions' };
 
 /** What each version of Helm lists to tell whether a workload is ready. */
 const READINESS: Record<Release['helm'], Record<string, (typeof PODS)[]>> = {
@@ -16,13 +17,16 @@ const READINESS: Record<Release['helm'], Record<string, (typeof PODS)[]>> = {
 /** The requests that Helm itself makes over a release's life. */
 export function helmGrants(release: Release): Grant[] {
   const { records, lookups, helm, namespace } = release;
+  const objects = release.revisions.flat();
   return [
     // A record's name holds a revision number that grows without end.
     ...records ? allowUnnamed(records, 'create', 'get', 'list', 'update', 'delete') : [],
     ...lookups.flatMap((target) => allow(target, target.name === undefined ? 'list' : 'get')),
     // Tiller checks that the namespace exists before it creates anything. A Role inside a namespace can grant that.
     ...helm === 2 ? allow({ namespace, group: '', resource: 'namespaces', name: namespace }, 'get') : [],
-    ...release.revisions.flat().flatMap((object) => {
+    // Helm's validation finds no endpoint for a kind such as RoleList, and fails unless it can look for it among the CRDs.
+    ...helm > 2 && objects.some(({ inTypedList }) => inTypedList) ? allow(CRDS, 'list') : [],
+    ...objects.flatMap((object) => {
       if (object.hook) {
         return [...hookGrants(object, release), ...logGrants(object, object.hook, release)];
       }

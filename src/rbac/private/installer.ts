@@ -3,8 +3,10 @@ import type { RbacRisk } from '../rbac-risk';
 import { admissionGrants } from './admission-grants';
 import { groupBy, minimize, toRules } from './grants';
 import { helmGrants } from './helm-grants';
+import { isNamespace } from './kinds';
 import { boundRole, Manifest } from './manifests';
 import { describeRelease, Release } from './release';
+import { objectError } from './render';
 import { findRisks } from './risks';
 import { roleGrants } from './role-grants';
 import type { Refuse } from './validation';
@@ -27,7 +29,16 @@ export function deriveInstallerRbac(props: HelmInstallerRbacProps, refuse: Refus
     .flatMap((scope) => boundRole({ name, namespace: scope[0].namespace }, toRules(scope), props.installer._subject));
 
   const used = new Set(grants.map(({ namespace }) => namespace));
+  checkHookNamespaces(release, used);
   return { manifests: [...namespaces(props, release, used, refuse), ...roles], risks: findRisks(grants) };
+}
+
+function checkHookNamespaces({ revisions }: Release, used: ReadonlySet<string | undefined>): void {
+  const hook = revisions.flat().find((object) => isNamespace(object) && object.hook && object.name !== undefined && used.has(object.name));
+  if (hook) {
+    throw objectError(hook, 'is a hook, so Helm creates it anew, without the Role that the installer needs there. '
+      + 'Turn it off in the chart\'s values and create the namespace first, or remove its helm.sh/hook annotation.');
+  }
 }
 
 /** A Role cannot be created before its namespace, so this also makes those that the chart would, marked for Helm to adopt. */

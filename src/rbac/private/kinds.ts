@@ -36,6 +36,10 @@ export function isCrd({ group, kind }: ChartObject): boolean {
   return group === 'apiextensions.k8s.io' && kind === 'CustomResourceDefinition';
 }
 
+export function isNamespace({ group, kind }: ChartObject): boolean {
+  return group === '' && kind === 'Namespace';
+}
+
 function definedKind(crd: ChartObject): CustomKind {
   const group = valueAt(crd.body, 'spec', 'group');
   const kind = valueAt(crd.body, 'spec', 'names', 'kind');

@@ -3,7 +3,7 @@ import { HelmInstallerRbacProps, HelmStorageDriver } from '../helm-installer-pro
 import { RbacSubject } from '../rbac-subject';
 import { RenderedChart } from '../rendered-chart';
 import type { Target } from './grants';
-import { KindTable } from './kinds';
+import { isNamespace, KindTable } from './kinds';
 import { ChartObject, groupOf, isOnlyTest, isText } from './render';
 import { checkFlag, checkList, checkNamespace, checkObjectName, describe, isDnsLabel, Refuse } from './validation';
 
@@ -79,7 +79,7 @@ export function describeRelease(props: HelmInstallerRbacProps, refuse: Refuse): 
     records: recordsTarget(props, helm, refuse),
     lookups: lookupTargets(props, kinds, refuse),
     kinds,
-    chartNamespaces: new Set(all.filter(({ group, kind, hook }) => group === '' && kind === 'Namespace' && !hook).flatMap(({ name }) => name ?? [])),
+    chartNamespaces: new Set(all.filter((object) => isNamespace(object) && !object.hook).flatMap(({ name }) => name ?? [])),
     revisions: revisions.map((objects) => objects.map(withTarget)),
   };
 }

@@ -26,6 +26,8 @@ export interface ChartObject {
   readonly kept: boolean;
   /** Its position, if it is an item of a list. */
   readonly listIndex?: number;
+  /** Whether that list is a kind of its own, such as `RoleList`, and not the plain `List` of `v1`. */
+  readonly inTypedList: boolean;
   /** The whole object. It may hold private keys. */
   readonly body: Record<string, unknown>;
   readonly source: string;
@@ -59,6 +61,7 @@ export function parseRender(text: string, source: string): ChartObject[] {
       hook,
       kept: item === value && annotation('resource-policy') === 'keep',
       listIndex: item === value ? undefined : index,
+      inTypedList: item !== value && (valueAt(value, 'apiVersion') !== 'v1' || valueAt(value, 'kind') !== 'List'),
       source,
       line,
     }));

@@ -6,6 +6,11 @@ items:
   - {apiVersion: example.com/v1, kind: Widget, metadata: {name: first, {{ $labels }}}}
   - {apiVersion: example.com/v1, kind: Mouse, metadata: {name: {{ $name }}, {{ $labels }}}}
 ---
+apiVersion: v1
+kind: ConfigMapList
+items:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: listed, {{ $labels }}}}
+---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: gadgets.example.com, {{ $labels }}}
