@@ -1,23 +1,16 @@
 import { Lazy } from 'aws-cdk-lib';
 import { ArnPrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { ClusterApiManagementOptions, ClusterApiWorkloadCluster } from './options';
+import { ClusterApiManagementRoleProps, ClusterApiWorkloadCluster } from './options';
 import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
-import { RoleOptions } from '../../identity/options';
 import { checkPolicySize } from '../../identity/policy-size';
 import { Context } from '../../permissions/context';
 import { formatYaml } from '../../private/yaml';
 import { CONTROLLER_WORKLOAD } from '../workload';
-
-/** Properties of `ClusterApiManagementRole`. */
-export interface ClusterApiManagementRoleProps extends ClusterApiManagementOptions, RoleOptions {
-  /** Who may use the role, such as `Identity.irsa(provider)`. Its usual service account is `capa-controller-manager` in `capa-system`. */
-  readonly identity: Identity;
-}
 
 /** The controller's own role in a management cluster. It can assume one role for each workload cluster, and do nothing else. */
 export class ClusterApiManagementRole extends ComponentRole {

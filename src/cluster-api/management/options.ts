@@ -1,4 +1,6 @@
 import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { Identity } from '../../identity/identity';
+import type { RoleOptions } from '../../identity/options';
 
 /** A workload cluster, as the management cluster reaches it. */
 export interface ClusterApiWorkloadCluster {
@@ -16,8 +18,11 @@ export interface ClusterApiWorkloadCluster {
   readonly role: IRoleRef;
 }
 
-/** What the controller may do under its own identity. */
-export interface ClusterApiManagementOptions {
+/** Properties of `ClusterApiManagementRole`. */
+export interface ClusterApiManagementRoleProps extends RoleOptions {
+  /** Who may use the role, such as `Identity.irsa(provider)`. Its usual service account is `capa-controller-manager` in `capa-system`. */
+  readonly identity: Identity;
+
   /**
    * The workload clusters whose roles it may assume.
    *

@@ -1,11 +1,11 @@
-import { ClusterApiManagementOptions } from './options';
+import { ClusterApiManagementRoleProps } from './options';
 import { Context } from '../../permissions/context';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { unscopable } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
 
 /** The permissions of the controller in a management cluster that does all its work through other roles. */
-export function managementPermissions({ env, inputs }: Context, options: ClusterApiManagementOptions, roleArns: readonly string[]): PermissionSet {
+export function managementPermissions({ env, inputs }: Context, options: ClusterApiManagementRoleProps, roleArns: readonly string[]): PermissionSet {
   return permissionSet(env, {
     policies: {
       AssumeRolePolicy: [assumeWorkloadRoles(roleArns)],
