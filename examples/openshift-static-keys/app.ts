@@ -8,6 +8,7 @@ const app = new App();
 Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
 
 const stack = new Stack(app, 'OpenShiftStaticKeys', { env: { account: '111122223333', region: 'us-west-2' } });
+const credentialsRequests: string | undefined = app.node.tryGetContext('credentialsRequests');
 
 new OpenShiftClusterIam(stack, 'Cluster', {
   clusterDomain: 'prod.example.com',
@@ -17,4 +18,5 @@ new OpenShiftClusterIam(stack, 'Cluster', {
   credentials: OperatorCredentials.accessKeys({ serial: 1 }),
   namePrefix: 'prod',
   machineApi: { spot: true },
+  releaseCheck: credentialsRequests === undefined ? undefined : { directory: credentialsRequests },
 });

@@ -68,36 +68,36 @@ describe('examples/openshift-secrets.sh', () => {
     });
     fs.chmodSync(path.join(directory, 'bin', 'aws'), 0o755);
     const env = { PATH: `${path.join(directory, 'bin')}${path.delimiter}${process.env.PATH}` };
-    const { status, stdout } = spawnSync('bash', [script, ...args], { cwd: directory, env, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync('bash', [script, ...args], { cwd: directory, env, encoding: 'utf8' });
     const manifests = path.join(directory, 'my cluster', 'manifests');
     const written = fs.readdirSync(manifests).filter((name) => name.endsWith('.yaml')).map((name) => path.join(manifests, name));
-    return { status, stdout, written, documents: written.map((file) => parse(fs.readFileSync(file, 'utf8'))) };
+    return { status, stdout, stderr, written, documents: written.map((file) => parse(fs.readFileSync(file, 'utf8'))) };
   }
 
   test('writes six Secrets and the issuer for STS', () => {
-    const { status, documents } = run({}, 'exit 1');
+    const { status, written, documents } = run({}, 'exit 1');
+    expect(written.slice(1).map((file) => path.basename(file)))
+      .toEqual(documents.slice(1).map(({ metadata }) => `${metadata.namespace}-${metadata.name}-credentials.yaml`));
     expect([status, documents.map(({ kind }) => kind)]).toEqual([0, ['Authentication', ...Array(6).fill('Secret')]]);
     expect(documents[1].stringData.credentials).toMatch(/^\[default\]\n.*\nrole_arn = arn:aws:iam::/);
   });
 
-  test('takes static keys from Secrets Manager into files that only their owner can read', () => {
-    const { status, written, documents } = run({ credentials: accessKeys }, `echo '${JSON.stringify(KEY)}'`);
+  test('prints static keys from Secrets Manager, and writes nothing', () => {
+    const { status, stdout, written } = run({ credentials: accessKeys }, `echo '${JSON.stringify(KEY)}'`, ['Test']);
     const credentials = `[default]\naws_access_key_id = ${KEY.aws_access_key_id}\naws_secret_access_key = ${KEY.aws_secret_access_key}`;
-    expect([status, documents.map(({ stringData }) => stringData)]).toEqual([0, Array(6).fill({ ...KEY, credentials })]);
-    expect(written.map((file) => path.basename(file))).toEqual(documents.map(({ metadata }) => `${metadata.namespace}-${metadata.name}-credentials.yaml`));
-    expect(fs.statSync(written[0]).mode.toString(8)).toMatch(/600$/);
+    const secrets = stdout.split(/(?<=^\})\n/m).filter(Boolean).map((text) => JSON.parse(text));
+    expect([status, secrets.map(({ stringData }) => stringData), written]).toEqual([0, Array(6).fill({ ...KEY, credentials }), []]);
   });
 
-  test('without a directory, prints the Secrets and writes nothing', () => {
-    const { status, stdout, written } = run({ credentials: accessKeys }, `echo '${JSON.stringify(KEY)}'`, ['Test']);
-    expect([status, stdout.match(/"kind": "Secret"/g)?.length, stdout.includes(KEY.aws_secret_access_key), written]).toEqual([0, 6, true, []]);
-  });
+  const refusesSecondKey = `test -e fetched && exit 254; touch fetched; echo '${JSON.stringify(KEY)}'`;
 
   test.each([
-    ['Secrets Manager refuses', { credentials: accessKeys }],
-    ['the stack is at step one', { infrastructureId: undefined }],
-  ])('fails and writes nothing when %s', (_, props) => {
-    const { status, written } = run(props, 'exit 254');
-    expect([status === 0, written]).toEqual([false, []]);
+    ['static keys would go into files', { credentials: accessKeys }, ['Test', 'my cluster'], /go into no file/],
+    ['Secrets Manager refuses one key', { credentials: accessKeys }, ['Test'], /jq: error/],
+    ['the stack is at step one', { infrastructureId: undefined }, ['Test', 'my cluster'], /Set infrastructureId/],
+    ['the directory has no manifests', {}, ['Test', 'bin'], /create manifests there first/],
+  ])('fails, and neither prints nor writes a Secret, when %s', (_, props, args, message) => {
+    const { status, stdout, stderr, written } = run(props, refusesSecondKey, args);
+    expect([status === 0, stdout, stderr, written]).toEqual([false, '', expect.stringMatching(message), []]);
   });
 });
