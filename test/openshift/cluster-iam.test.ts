@@ -56,8 +56,10 @@ describe.each(MODES)('with %s', (_, props) => {
     expect(after.Outputs).toMatchObject(before.Outputs);
   });
 
-  test('both steps pass the packs, and warn of nothing', () => {
-    expect([one, two].flatMap(({ cluster }) => [...findings(cluster), ...warnings(cluster)])).toEqual([]);
+  test('both steps pass the packs, and warn only of an installer that makes profiles', () => {
+    expect([one, two].flatMap(({ cluster }) => findings(cluster))).toEqual([]);
+    const makesProfiles = resourcesFor(two.cluster, 'Installer', 'iam:CreateInstanceProfile').length > 0;
+    expect([warnings(one.cluster), warnings(two.cluster)]).toEqual([[], makesProfiles ? ['installerCreatesProfiles'] : []]);
   });
 
   test('step one has both profiles, no operator, and an installer that changes nothing', () => {
@@ -82,7 +84,7 @@ test('keeps its logical IDs', () => {
     'CredentialOperatorSecret', 'EbsCsiRole', 'EbsCsiSecret', 'EbsCsiSnapshotPolicy', 'EbsCsiVolumePolicy', 'ImageRegistryRole',
     'ImageRegistrySecret', 'ImageRegistryStoragePolicy', 'IngressDnsPolicy', 'IngressRole', 'IngressSecret', 'InstallConfig',
     'InstallerDnsAndStoragePolicy', 'InstallerMachinePolicy', 'InstallerNetworkPolicy', 'InstallerNewNetworkPolicy', 'InstallerNodeInputPolicy',
-    'InstallerReadPolicy', 'InstallerRole', 'InstallerRoleArn', 'InstallerTrafficPolicy', 'MachineApiLaunchInputPolicy',
+    'InstallerReadAndCleanupPolicy', 'InstallerRole', 'InstallerRoleArn', 'InstallerTrafficPolicy', 'MachineApiLaunchInputPolicy',
     'MachineApiLoadBalancerPolicy', 'MachineApiMachinePolicy', 'MachineApiRole', 'MachineApiSecret', 'OidcProvider', 'WorkerInstanceProfile',
     'WorkerNodePolicy', 'WorkerRole',
   ]);
@@ -216,6 +218,7 @@ test('hands each option to its part', () => {
   expect(['Installer', 'MachineApi', 'EbsCsi'].map((id) => resourcesFor(cluster, id, 'kms:CreateGrant'))).toEqual([[KEY_ARN], [KEY_ARN], []]);
   expect(['Installer', 'ControlPlane', 'CloudNetworkConfig'].filter((id) => !JSON.stringify(policiesOf(cluster, id)).includes(VPC_ID))).toEqual([]);
   expect(resourcesFor(cluster, 'MachineApi', 'iam:PassRole')).toContain(`arn:aws:iam::${ACCOUNT}:role/gpu`);
+  expect(resourcesFor(cluster, 'Installer', 'ec2:CreateTags')).toContainEqual(expect.stringContaining(':dedicated-host/'));
   expect(resourcesFor(cluster, 'Installer', 'ec2:DeleteVolume')).toEqual([]);
   expect(resourcesFor(cluster, 'ImageRegistry', 's3:PutObject')).toEqual(['arn:aws:s3:::corp-images/*']);
   expect(resourcesFor(cluster, 'Ingress', 'route53:ChangeResourceRecordSets')).toEqual(['arn:aws:route53:::hostedzone/Z0ALPHAPRIVATE']);

@@ -12,6 +12,7 @@ import { ACCOUNT, deployTime, newStack, provider, role } from '../support/world'
 
 const clusterDomain = 'alpha.example.com';
 const nodeRoles = (stack: Stack) => [role(stack, 'alpha-node')];
+const profiles = (stack: Stack) => [iam.InstanceProfile.fromInstanceProfileName(stack, 'Profile', 'alpha-node')];
 
 describe('an infrastructure ID', () => {
   const MANIFEST = 'manifests/cluster-infrastructure-02-config.yml';
@@ -43,7 +44,7 @@ describe('an infrastructure ID', () => {
     (User) => {
       const warningsFor = (id: (stack: Stack) => string) => {
         const stack = newStack();
-        return warnings(new User(stack, 'Subject', { infrastructureId: id(stack), clusterDomain, nodeRoles: nodeRoles(stack) }));
+        return warnings(new User(stack, 'Subject', { infrastructureId: id(stack), clusterDomain, nodeRoles: nodeRoles(stack), instanceProfiles: profiles(stack) }));
       };
       expect(['alpha', 'prod-east1', 'my-stage'].flatMap((name) => warningsFor(() => name))).toEqual(Array(3).fill('infrastructureIdSuffix'));
       expect([...warningsFor(() => ID), ...warningsFor((stack) => deployTime(stack, 'Id', 'alpha'))]).toEqual([]);
@@ -91,13 +92,18 @@ describe('the installer', () => {
   }
 
   test.each([
-    ['ready-made roles', {}, []],
-    ['no node roles', { nodeRoles: undefined }, ['installerCreatesRoles']],
+    ['ready-made profiles', {}, []],
+    ['ready-made roles only', { instanceProfiles: undefined }, ['installerCreatesProfiles']],
+    ['no node roles', { nodeRoles: undefined, instanceProfiles: undefined }, ['installerCreatesRoles']],
     ['mint mode', { mintCredentials: true }, ['installerMintsUsers']],
     ['no ID', { infrastructureId: undefined }, ['installerNotConfined']],
-    ['only reads', { infrastructureId: undefined, nodeRoles: undefined, create: false, destroy: false }, []],
+    ['only reads', { infrastructureId: undefined, nodeRoles: undefined, instanceProfiles: undefined, create: false, destroy: false }, []],
   ])('with %s', (_, props, expected) => {
-    expect(warnings(installer(() => props))).toEqual(expected);
+    const user = installer((stack) => ({ instanceProfiles: profiles(stack), ...props }));
+    expect(warnings(user)).toEqual(expected);
+    // It is called an administrator exactly when it can create something in IAM.
+    const createsInIam = actionsOf(deployedPolicies(user)).some((action) => /^iam:Create(?!ServiceLinkedRole)/.test(action));
+    expect(user.node.metadata.some(({ type, data }) => type === 'aws:cdk:warning' && /administrator in effect/.test(data))).toBe(createsInIam);
   });
 
   test('has the same permissions as a role and as a user', () => {

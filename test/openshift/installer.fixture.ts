@@ -36,6 +36,7 @@ const shared: Omit<Fixture, 'construct'> = {
   features: {
     'kms': (stack) => ({ volumeKeys: [key(stack)] }),
     'extra-security-groups': (stack) => ({ securityGroups: [securityGroup(stack, 'sg-0ccccccccccccccc3')] }),
+    'dedicated-hosts': () => ({ dedicatedHosts: true }),
     'copy-image': () => ({ copyImage: true }),
     'public-ipv4-pool': () => ({ publicIpv4Pool: 'ipv4pool-ec2-0aaaaaaaaaaaaaaa1' }),
   },

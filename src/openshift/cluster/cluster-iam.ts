@@ -1,5 +1,5 @@
 import { Annotations, CfnOutput } from 'aws-cdk-lib';
-import { AccountRootPrincipal, IGrantable, IInstanceProfile, IRole } from 'aws-cdk-lib/aws-iam';
+import { AccountRootPrincipal, IGrantable, IRole } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { installConfigLines } from './install-config';
 import { createOperators, OpenShiftOperators } from './operators';
@@ -36,14 +36,14 @@ export class OpenShiftClusterIam extends Construct {
   /** The role of the control-plane and bootstrap machines. */
   public readonly controlPlaneRole: IRole;
 
-  /** The instance profile of `controlPlaneRole`. */
-  public readonly controlPlaneProfile: IInstanceProfile;
+  /** The name of the instance profile of `controlPlaneRole`. */
+  public readonly controlPlaneInstanceProfileName: string;
 
   /** The role of the workers. */
   public readonly workerRole: IRole;
 
-  /** The instance profile of `workerRole`. */
-  public readonly workerProfile: IInstanceProfile;
+  /** The name of the instance profile of `workerRole`. */
+  public readonly workerInstanceProfileName: string;
 
   /** The installer's role or user. */
   public readonly installer: IGrantable;
@@ -78,24 +78,24 @@ export class OpenShiftClusterIam extends Construct {
         volumeAttachment: false,
       });
     this.workerRole = worker.role;
-    this.workerProfile = worker.instanceProfile!;
+    this.workerInstanceProfileName = worker.instanceProfile!.instanceProfileName;
     this.controlPlaneRole = controlPlane.role;
-    this.controlPlaneProfile = controlPlane.instanceProfile!;
+    this.controlPlaneInstanceProfileName = controlPlane.instanceProfile!.instanceProfileName;
     const nodeRoles = [this.controlPlaneRole, this.workerRole];
 
     this.installer = this.createInstaller(inputs, props, {
       ...principal('Installer'),
       infrastructureId,
       nodeRoles,
-      instanceProfiles: takesProfiles ? [this.controlPlaneProfile, this.workerProfile] : undefined,
+      instanceProfiles: takesProfiles ? [controlPlane.instanceProfile!, worker.instanceProfile!] : undefined,
       // Making manifests only reads, and until then nothing could confine a write to this cluster.
       ...infrastructureId === undefined ? { create: false, destroy: false } : {},
     });
 
     this.installConfig = installConfigLines({
       nodeKey: takesProfiles ? 'iamProfile' : 'iamRole',
-      controlPlane: takesProfiles ? this.controlPlaneProfile.instanceProfileName : this.controlPlaneRole.roleName,
-      worker: takesProfiles ? this.workerProfile.instanceProfileName : this.workerRole.roleName,
+      controlPlane: takesProfiles ? this.controlPlaneInstanceProfileName : this.controlPlaneRole.roleName,
+      worker: takesProfiles ? this.workerInstanceProfileName : this.workerRole.roleName,
       region: env.region,
       hostedZone: props.privateZone?.hostedZoneRef.hostedZoneId,
       hostedZoneRole: props.privateZoneRole?.roleRef.roleArn,
@@ -118,7 +118,8 @@ export class OpenShiftClusterIam extends Construct {
   private createInstaller(inputs: Inputs, props: OpenShiftClusterIamProps, wired: Partial<InstallerOptions> & RoleOptions & UserOptions): IGrantable {
     const { clusterDomain, vpc, privateZone, privateZoneRole } = props;
     const { identity, accessKey, volumeKeys = props.volumeKeys, ...features } = props.installer ?? {};
-    const options = { ...features, clusterDomain, vpc, privateZone, privateZoneRole, volumeKeys, ...wired };
+    const dedicatedHosts = features.dedicatedHosts ?? props.machineApi?.dedicatedHosts;
+    const options = { ...features, clusterDomain, vpc, privateZone, privateZoneRole, volumeKeys, dedicatedHosts, ...wired };
     if (accessKey === undefined) {
       const installer = new OpenShiftInstallerRole(this, 'Installer', { ...options, identity: identity ?? Identity.assumedBy(new AccountRootPrincipal()) });
       new CfnOutput(this, 'InstallerRoleArn', { description: 'The installer\'s role', value: installer.role.roleArn });

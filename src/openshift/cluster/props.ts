@@ -29,7 +29,8 @@ export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, Princi
   readonly infrastructureId?: string;
 
   /**
-   * The release of `openshift-install`, such as `4.16`. Before 4.17 it takes the nodes' roles, and makes their profiles itself.
+   * The release of `openshift-install`, such as `4.16`. Before 4.17 it takes the nodes' roles, and makes their profiles itself,
+   * of which the construct warns.
    *
    * @default - 4.17 or later
    */
@@ -66,7 +67,7 @@ export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, Princi
   readonly releaseCheck?: OpenShiftReleaseCheckProps;
 
   /**
-   * Who runs the installer, and what it may do.
+   * Who runs the installer, and what it may do. Its `dedicatedHosts` follows that of `machineApi` unless you set it.
    *
    * @default - a role that creates and destroys the cluster, and that the account's own IAM policies can give access to
    */

@@ -1,8 +1,8 @@
 import { Token } from 'aws-cdk-lib';
-import { allOf, condition, Conditions, onlyTagKeys, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, Conditions, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, residual, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-import { clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
+import { clusterApiTag, clusterTag, OWNED, SHARED } from '../../permissions/tags';
 
 export const UNBOUNDED_WRITE = 'LeastPrivilege-UnboundedWrite';
 export const DEFEATABLE_TAG_GUARD = 'LeastPrivilege-DefeatableTagGuard';
@@ -57,10 +57,19 @@ export class ClusterScope {
   /** The call writes or removes the cluster's tag, and no other. */
   public onlyClusterTag(): Conditions {
     // A DeleteTags that names no key removes every tag.
-    const namesAKey = condition('Null', 'aws:TagKeys', 'false');
-    return allOf(namesAKey, this.infrastructureId === undefined
+    return allOf(condition('Null', 'aws:TagKeys', 'false'), this.noOtherTag());
+  }
+
+  /** The call names no tag but the cluster's. */
+  public noOtherTag(): Conditions {
+    return this.infrastructureId === undefined
       ? condition('ForAllValues:StringLike', 'aws:TagKeys', clusterTag(this.id))
-      : onlyTagKeys([clusterTag(this.id)]));
+      : onlyTagKeys([clusterTag(this.id)]);
+  }
+
+  /** The call marks a resource as shared with the cluster, and never as the cluster's to delete. */
+  public onlySharedMark(): Conditions {
+    return allOf(this.onlyClusterTag(), this.infrastructureId === undefined ? undefined : requestTag(clusterTag(this.id), SHARED));
   }
 
   private withTag(draft: Draft, tags: readonly ((id: string) => string)[]): Statement[] {

@@ -59,6 +59,7 @@ export function createProfiles(plan: Plan): Statement[] {
       actions: iam('AddRoleToInstanceProfile', 'CreateInstanceProfile', 'TagInstanceProfile'),
       resources,
       reason: 'The installer creates an instance profile for each kind of node.',
+      risk: 'It writes to IAM, and is an administrator in effect if a role that it can pass is one. instanceProfiles avoids the writes.',
     })]),
     ...toCreateOrDestroy(plan, [plan.cluster.named({
       actions: iam('DeleteInstanceProfile', 'RemoveRoleFromInstanceProfile'),

@@ -60,6 +60,11 @@ export function machines(plan: Plan): Statement[] {
         resources: [...env.everyEc2('dedicated-host', 'placement-group', 'volume'), env.ownerlessEc2('image/*'), env.ownerlessEc2('snapshot/*')],
         reason: 'Volumes, snapshots and the like go with the cluster that made them.',
       }),
+      ...cluster.owned({
+        actions: ec2('CreateTags'),
+        resources: [env.ownerlessEc2('snapshot/*')],
+        reason: 'Before it deregisters an image of the cluster, such as a backup, the installer copies the image\'s tags to its snapshots.',
+      }),
       residual({
         actions: ec2('DeleteNetworkInterface'),
         resources: env.everyEc2('network-interface'),

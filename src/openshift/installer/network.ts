@@ -1,7 +1,7 @@
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from './cluster-scope';
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { ec2 } from '../../permissions/actions';
-import { bounded, residual, unscopable } from '../../permissions/recipes';
+import { bounded, residual } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 
 /**
@@ -67,26 +67,21 @@ export function manageVpc(plan: Plan): Statement[] {
 /** Uses a VPC that someone else manages. */
 export function shareVpc(plan: Plan, vpcId: string): Statement[] {
   const { env, cluster } = plan;
-  return whenOn('vpc', true, [
-    ...toCreate(plan, [bounded({
+  return whenOn('vpc', true, toCreate(plan, [
+    bounded({
       actions: ec2('CreateSecurityGroup'),
       resources: [env.sharedEc2(`vpc/${vpcId}`)],
       reason: 'A new security group is also authorized on its VPC.',
-    })]),
-    ...toCreateOrDestroy(plan, [residual({
-      actions: ec2('CreateTags', 'DeleteTags'),
+    }),
+    residual({
+      actions: ec2('CreateTags'),
       resources: [env.sharedEc2('subnet/*')],
       conditions: cluster.onlyClusterTag(),
-      reason: 'The installer marks your subnets as shared with the cluster, and removes the mark at the end.',
+      reason: 'The installer marks your subnets as shared with the cluster.',
       risk: 'It can put this cluster\'s tag on any subnet, which gives it no right to that subnet.',
       findings: [UNBOUNDED_WRITE],
-    })]),
-  ]);
-}
-
-/** The tagging API only passes a call on, and the resource's own service then authorizes it. */
-export function removeSharedTags(plan: Plan): Statement[] {
-  return toDestroy(plan, [unscopable(['tag:UntagResources'], 'The installer removes the cluster\'s tag from what it shared, through the tagging API.')]);
+    }),
+  ]));
 }
 
 export function securityGroups(plan: Plan): Statement[] {

@@ -25,7 +25,7 @@ export interface InstallerOptions extends InstallerFeatures, ExistingNetworkOpti
   /**
    * The instance profiles of `nodeRoles`: each machine pool's `iamProfile`, which needs OpenShift 4.17 or later.
    *
-   * @default - it creates profiles that are named after the cluster, for each pool's `iamRole`
+   * @default - it creates profiles that are named after the cluster, for each pool's `iamRole`, and the construct warns
    */
   readonly instanceProfiles?: IInstanceProfileRef[];
 }
@@ -85,6 +85,13 @@ export interface InstallerFeatures {
    * @default - only the groups that the installer creates
    */
   readonly securityGroups?: ISecurityGroupRef[];
+
+  /**
+   * Whether it may mark your dedicated hosts as shared with the cluster: a pool's `hostPlacement` in `install-config.yaml`.
+   *
+   * @default false
+   */
+  readonly dedicatedHosts?: boolean;
 
   /**
    * Whether it may copy the RHCOS image from another region, as it does where Red Hat publishes none and you name none.

@@ -1,12 +1,13 @@
 import { ClusterScope } from './cluster-scope';
 import { buckets, dns } from './dns-and-storage';
 import { createProfiles, createRoles, mintUsers, useProfiles, useRoles } from './identities';
-import { loadBalancers } from './load-balancers';
+import { createLoadBalancers, deleteLoadBalancers } from './load-balancers';
 import { copyImage, joinSecurityGroups, machines } from './machines';
-import { addresses, createVpc, manageVpc, removeSharedTags, securityGroups, shareVpc } from './network';
+import { addresses, createVpc, manageVpc, securityGroups, shareVpc } from './network';
 import { InstallerOptions } from './options';
 import { Plan, toCreate } from './plan';
 import { reads } from './reads';
+import { markDedicatedHosts, removeSharedMarks } from './shared-marks';
 import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
@@ -44,15 +45,21 @@ export function installerPermissions(context: Context, options: InstallerOptions
 
   return warnOfPlainName(permissionSet(env, {
     policies: {
-      ReadPolicy: [...reads(env), ...assumePrivateZoneRole(context, options.privateZoneRole), ...removeSharedTags(plan)],
+      ReadAndCleanupPolicy: [
+        ...reads(env),
+        ...assumePrivateZoneRole(context, options.privateZoneRole),
+        ...deleteLoadBalancers(plan),
+        ...removeSharedMarks(plan),
+      ],
       MachinePolicy: [...machines(plan), ...whenOn('copyImage', inputs.flag('copyImage', options.copyImage), copyImage(plan))],
       NodeInputPolicy: [
         ...nodeIdentities(plan, inputs, options),
         ...toCreate(plan, useVolumeKeys(env, inputs.keyArns('volumeKeys', options.volumeKeys))),
         ...joinSecurityGroups(plan, securityGroupIds),
+        ...whenOn('dedicatedHosts', inputs.flag('dedicatedHosts', options.dedicatedHosts), markDedicatedHosts(plan)),
         ...mint === undefined ? [] : whenOn('mintCredentials', mint, mintUsers(plan)),
       ],
-      TrafficPolicy: [...securityGroups(plan), ...loadBalancers(plan)],
+      TrafficPolicy: [...securityGroups(plan), ...createLoadBalancers(plan)],
       NewNetworkPolicy: [
         ...vpcId === undefined ? createVpc(plan) : [],
         ...addresses(plan, inputs.optionalText('publicIpv4Pool', options.publicIpv4Pool, POOL_ID)),
@@ -89,6 +96,13 @@ function warnings({ create, destroy }: Plan, options: InstallerOptions, mint: bo
       id: 'installerCreatesRoles',
       message: 'Without nodeRoles, the installer can give a role any permission and launch a machine with it, so it is an administrator in effect. ' +
         'Give it ready-made nodeRoles and instanceProfiles.',
+    });
+  }
+  if (create && options.nodeRoles !== undefined && options.instanceProfiles === undefined) {
+    found.push({
+      id: 'installerCreatesProfiles',
+      message: 'Without ready-made instance profiles, the installer writes to IAM: it creates profiles for the nodes\' roles, and is an administrator ' +
+        'in effect if one of those roles is. From OpenShift 4.17, give it instanceProfiles.',
     });
   }
   if (mint) {
