@@ -2,7 +2,6 @@ export * from './cloud-network-config/cloud-network-config';
 export * from './cloud-network-config/options';
 export * from './cluster/cluster-iam';
 export { OperatorCredentials } from './cluster/operator-credentials';
-export type { OpenShiftOperators } from './cluster/operators';
 export * from './cluster/props';
 export * from './credential-operator/credential-operator';
 export * from './ebs-csi/ebs-csi-operator';

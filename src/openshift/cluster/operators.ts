@@ -2,7 +2,7 @@ import { CfnOutput } from 'aws-cdk-lib';
 import { IGrantable, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { OperatorCredentials, WebIdentity } from './operator-credentials';
-import { OpenShiftClusterIamProps } from './props';
+import { OpenShiftClusterIamProps, OpenShiftOperators } from './props';
 import { contextOf } from '../../identity/component';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
@@ -16,22 +16,6 @@ import { OperatorRole, OperatorUser } from '../operator';
 
 /** Where ccoctl writes the issuer. */
 const AUTHENTICATION_FILE = 'cluster-authentication-02-config.yaml';
-
-/** The operators' roles or users, to grant further permissions to. */
-export interface OpenShiftOperators {
-  /** The image registry and its operator. */
-  readonly imageRegistry: IGrantable;
-  /** The machine API. */
-  readonly machineApi: IGrantable;
-  /** The ingress operator. */
-  readonly ingress: IGrantable;
-  /** The EBS CSI driver and its operator. */
-  readonly ebsCsi: IGrantable;
-  /** The cloud network config controller. */
-  readonly cloudNetworkConfig: IGrantable;
-  /** The cloud credential operator's read-only identity. */
-  readonly credentialOperator: IGrantable;
-}
 
 /** @internal */
 export interface Wiring {

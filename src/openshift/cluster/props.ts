@@ -1,4 +1,4 @@
-import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IGrantable, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { OperatorCredentials } from './operator-credentials';
 import { Identity } from '../../identity/identity';
@@ -131,4 +131,20 @@ export interface ClusterInstallerOptions extends InstallerFeatures {
    * @default - a role
    */
   readonly accessKey?: AccessKeyOptions;
+}
+
+/** The operators' roles or users, to grant further permissions to. */
+export interface OpenShiftOperators {
+  /** The image registry and its operator. */
+  readonly imageRegistry: IGrantable;
+  /** The machine API. */
+  readonly machineApi: IGrantable;
+  /** The ingress operator. */
+  readonly ingress: IGrantable;
+  /** The EBS CSI driver and its operator. */
+  readonly ebsCsi: IGrantable;
+  /** The cloud network config controller. */
+  readonly cloudNetworkConfig: IGrantable;
+  /** The cloud credential operator's read-only identity. */
+  readonly credentialOperator: IGrantable;
 }
