@@ -32,7 +32,7 @@ class ClusterApiIamStack extends Stack {
         identity: management.workloadIdentity,
         vpc: ec2.Vpc.fromVpcAttributes(this, 'Vpc', { vpcId: 'vpc-0123456789abcdef0', availabilityZones: ['us-west-2a', 'us-west-2b'] }),
         subnets: ['subnet-0123456789abcdef0', 'subnet-0123456789abcdef1'].map((subnetId) => ec2.CfnSubnet.fromSubnetId(this, subnetId, subnetId)),
-        nodeOptions: { sessionManager: true },
+        nodeFeatures: { sessionManager: true },
       }),
     };
 

@@ -5,7 +5,7 @@ import { ClusterApiOptions } from './controller/options';
 import { ComponentRole } from '../identity/component-role';
 import { Identity } from '../identity/identity';
 import { PrincipalOptions, UserOptions } from '../identity/options';
-import { ControllerManagerRole, NodeOptions, WorkerInstanceRole } from '../kubernetes';
+import { ControllerManagerRole, NodeFeatures, WorkerInstanceRole } from '../kubernetes';
 import { Format, FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
 
@@ -37,7 +37,7 @@ export interface ClusterApiIamProps extends ClusterApiOptions, PrincipalOptions 
    *
    * @default - each node can fetch its bootstrap secret
    */
-  readonly nodeOptions?: NodeOptions;
+  readonly nodeFeatures?: NodeFeatures;
 
   /**
    * Creates a user with the controller's permissions, for the first kind cluster. Remove it after `clusterctl move`.
@@ -73,11 +73,11 @@ export class ClusterApiIam extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterApiIamProps) {
     super(scope, id);
-    const { clusterName, vpc, volumeKeys, path, permissionsBoundary, nodeOptions, bootstrapUser } = props;
+    const { clusterName, vpc, volumeKeys, path, permissionsBoundary, nodeFeatures, bootstrapUser } = props;
     const prefix = new Inputs(this).optionalText('namePrefix', props.namePrefix, NAME_PREFIX);
     const named = (suffix: string): string | undefined => prefix && `${prefix}-${suffix}`;
 
-    const node = { ...nodeOptions, clusterApiBootstrap: nodeOptions?.clusterApiBootstrap ?? true, clusterName, path, permissionsBoundary };
+    const node = { ...nodeFeatures, clusterApiBootstrap: nodeFeatures?.clusterApiBootstrap ?? true, clusterName, path, permissionsBoundary };
     this.controlPlane = new ControllerManagerRole(this, 'ControlPlane', { ...node, vpc, volumeKeys, roleName: named('control-plane') });
     this.worker = new WorkerInstanceRole(this, 'Worker', { ...node, roleName: named('worker') });
     this.controlPlaneInstanceProfileName = nameProfileAfterRole(this.controlPlane, named('control-plane'));

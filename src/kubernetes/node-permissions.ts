@@ -1,4 +1,4 @@
-import { NodeOptions } from './node-options';
+import { NodeFeatures } from './node-features';
 import { allOf, resourceTag } from '../permissions/conditions';
 import { Context } from '../permissions/context';
 import { Environment } from '../permissions/environment';
@@ -17,7 +17,7 @@ export interface NodeKind {
 export const BOOTSTRAP_SECRET_KEY = { 'secret-customer-key': 'Cluster API\'s secrets have the AWS managed key.' };
 
 /** The features that workers and control-plane nodes share. */
-export function nodeFeatures(context: Context, options: NodeOptions, node: NodeKind): Statement[] {
+export function nodeFeatures(context: Context, options: NodeFeatures, node: NodeKind): Statement[] {
   const { env, inputs } = context;
   const bootstrap = inputs.flag('clusterApiBootstrap', options.clusterApiBootstrap);
   if (bootstrap && node.clusterName === undefined) {
@@ -30,7 +30,7 @@ export function nodeFeatures(context: Context, options: NodeOptions, node: NodeK
   ];
 }
 
-export function pullImages({ env, inputs }: Context, options: NodeOptions): Statement[] {
+export function pullImages({ env, inputs }: Context, options: NodeFeatures): Statement[] {
   const listed = inputs.notEmpty('ecrRepositories', options.ecrRepositories, 'List at least one repository, or leave it out.');
   const repositoryArns = inputs.list('ecrRepositories', listed, (prop, repository) =>
     inputs.text(prop, repository?.repositoryRef?.repositoryArn, FORMATS.repositoryArn));
@@ -54,7 +54,7 @@ export function pullImages({ env, inputs }: Context, options: NodeOptions): Stat
   ]);
 }
 
-export function sessionManager({ env, inputs }: Context, options: NodeOptions): Statement[] {
+export function sessionManager({ env, inputs }: Context, options: NodeFeatures): Statement[] {
   return whenOn('sessionManager', inputs.flag('sessionManager', options.sessionManager), [
     residual({
       actions: ['ssm:UpdateInstanceInformation'],

@@ -77,8 +77,8 @@ test('there is no user unless one is asked for', () => {
   expect([subject.bootstrapUser, deployment.resources('AWS::IAM::User')]).toEqual([undefined, []]);
 });
 
-test('nodeOptions can take the secrets away', () => {
-  expect(actionsOf(deployedPolicies(clusterIam({ nodeOptions: { clusterApiBootstrap: false } }).subject.worker))).toEqual(['ec2:DescribeInstances']);
+test('nodeFeatures can take the secrets away', () => {
+  expect(actionsOf(deployedPolicies(clusterIam({ nodeFeatures: { clusterApiBootstrap: false } }).subject.worker))).toEqual(['ec2:DescribeInstances']);
 });
 
 describe('with a user and options for every identity', () => {
@@ -89,7 +89,7 @@ describe('with a user and options for every identity', () => {
     vpc: vpc(stack),
     volumeKeys: [key(stack)],
     machinePools: true,
-    nodeOptions: { sessionManager: true },
+    nodeFeatures: { sessionManager: true },
     bootstrapUser: { accessKey: { serial: 1 } },
   }, stack);
 
@@ -104,7 +104,7 @@ describe('with a user and options for every identity', () => {
       .toEqual(Array(4).fill(['/clusters/', `arn:aws:iam::${ACCOUNT}:policy/boundary`]));
   });
 
-  test('the control plane gets the VPC and the keys, and both nodes get nodeOptions', () => {
+  test('the control plane gets the VPC and the keys, and both nodes get nodeFeatures', () => {
     expect(statementsOf(deployedPolicies(subject.controlPlane)).flatMap(({ resources }) => resources))
       .toEqual(expect.arrayContaining([KEY_ARN, `arn:aws:ec2:${REGION}:*:vpc/${VPC_ID}`]));
     for (const node of [subject.controlPlane, subject.worker]) {

@@ -3,14 +3,14 @@ import { Construct } from 'constructs';
 import { ComponentRole } from '../../identity/component-role';
 import { Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
-import { EbsCsiOptions } from '../../kubernetes/ebs-csi/options';
+import { EbsCsiFeatures } from '../../kubernetes/ebs-csi/options';
 import { ebsCsiPermissions } from '../../kubernetes/ebs-csi/permissions';
 import { FORMATS } from '../../permissions/formats';
 import { serviceAccountValues } from '../service-account-values';
 import { volumeKeyPolicyStatements } from '../volume-key-policy';
 
 /** Properties of `EbsCsiDriverRole`. */
-export interface EbsCsiDriverRoleProps extends EbsCsiOptions, RoleOptions {
+export interface EbsCsiDriverRoleProps extends EbsCsiFeatures, RoleOptions {
   /** The `NAME` in the `kubernetes.io/cluster/NAME` tag of the nodes. On EKS, that is the cluster's name. */
   readonly clusterName: string;
 

@@ -2,10 +2,10 @@ import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
-import { NodeOptions } from '../node-options';
+import { NodeFeatures } from '../node-features';
 
 /** Properties of `ControllerManagerRole`. */
-export interface ControllerManagerRoleProps extends NodeOptions, RoleOptions {
+export interface ControllerManagerRoleProps extends NodeFeatures, RoleOptions {
   /** The `NAME` in the cluster's `kubernetes.io/cluster/NAME` tags. On OpenShift, that is the infrastructure ID. */
   readonly clusterName: string;
 

@@ -1,7 +1,7 @@
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 
 /** What the EBS CSI driver may do, beyond managing the volumes and snapshots that it makes for one cluster. */
-export interface EbsCsiOptions {
+export interface EbsCsiFeatures {
   /**
    * The customer keys that encrypt volumes and snapshots. Include the account's default EBS key, if that is a customer key.
    *

@@ -1,4 +1,4 @@
-import { EbsCsiOptions } from './options';
+import { EbsCsiFeatures } from './options';
 import { allOf, condition, Conditions, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
@@ -21,7 +21,7 @@ const USE_VOLUME = ['ec2:AttachVolume', 'ec2:CopyVolumes', 'ec2:CreateSnapshot',
  *
  * @param clusterName the validated value of the driver's `--k8s-tag-cluster-id`
  */
-export function ebsCsiPermissions({ env, inputs }: Context, clusterName: string, options: EbsCsiOptions): PermissionSet {
+export function ebsCsiPermissions({ env, inputs }: Context, clusterName: string, options: EbsCsiFeatures): PermissionSet {
   const tag = clusterTag(clusterName);
   return permissionSet(env, {
     policies: {

@@ -1,9 +1,9 @@
 import { Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
-import { NodeOptions } from '../node-options';
+import { NodeFeatures } from '../node-features';
 
 /** Properties of `WorkerInstanceRole`. */
-export interface WorkerInstanceRoleProps extends NodeOptions, RoleOptions {
+export interface WorkerInstanceRoleProps extends NodeFeatures, RoleOptions {
   /**
    * The name of the Cluster API cluster.
    *

@@ -3,8 +3,8 @@ import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { OperatorCredentials } from './operator-credentials';
 import { Identity } from '../../identity/identity';
 import { AccessKeyOptions, PrincipalOptions } from '../../identity/options';
-import { EbsCsiOptions } from '../../kubernetes/ebs-csi/options';
-import { NodeOptions } from '../../kubernetes/node-options';
+import { EbsCsiFeatures } from '../../kubernetes/ebs-csi/options';
+import { NodeFeatures } from '../../kubernetes/node-features';
 import { ImageRegistryFeatures } from '../image-registry/options';
 import { IngressFeatures } from '../ingress/options';
 import { ExistingNetworkOptions, InstallerFeatures } from '../installer/options';
@@ -78,14 +78,14 @@ export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, Princi
    *
    * @default - nothing more
    */
-  readonly controlPlane?: NodeOptions;
+  readonly controlPlane?: NodeFeatures;
 
   /**
    * What workers may do, beyond describing instances.
    *
    * @default - nothing more
    */
-  readonly worker?: NodeOptions;
+  readonly worker?: NodeFeatures;
 
   /**
    * The image registry's options.
@@ -113,7 +113,7 @@ export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, Princi
    *
    * @default - only the volumes and snapshots that it makes
    */
-  readonly ebsCsi?: EbsCsiOptions;
+  readonly ebsCsi?: EbsCsiFeatures;
 }
 
 /** The installer of a whole cluster. */

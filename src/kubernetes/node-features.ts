@@ -1,7 +1,7 @@
 import type { IRepositoryRef } from 'aws-cdk-lib/aws-ecr';
 
 /** What the software on any node may do, be it a worker or part of the control plane. */
-export interface NodeOptions {
+export interface NodeFeatures {
   /**
    * Whether the kubelet may pull images from ECR.
    *
