@@ -6,7 +6,9 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as kms from 'aws-cdk-lib/aws-kms';
 import { run } from './run';
 import { ACCOUNT, decoded, denied, ec2Arn, findingIn, scratch, session } from './samples';
-import { Identity, ImageRegistryUser, KarpenterIrsaRole, KarpenterIrsaRoleProps, MachineApiRole, WorkerInstanceRole } from '../../src';
+import {
+  ControllerManagerRole, Identity, ImageRegistryUser, IngressRole, KarpenterIrsaRole, KarpenterIrsaRoleProps, MachineApiRole, WorkerInstanceRole,
+} from '../../src';
 import { key, KEY_ARN, provider, REGION, role } from '../support/world';
 
 const newFolder = scratch();
@@ -50,6 +52,7 @@ describe('explain', () => {
     ['another region', denied(CALLER, 'ec2:TerminateInstances', INSTANCE.replace(REGION, 'eu-west-1')), 'resource-mismatch', `${REGION}:${ACCOUNT}:instance/…`],
     ['an instance whose tags are not shown', denied(CALLER, 'ec2:TerminateInstances', INSTANCE), 'condition-mismatch', 'tag kubernetes.io/cluster/alpha is owned'],
     ['a call that the assembly allows', denied(CALLER, 'iam:ListInstanceProfiles'), 'unknown', 'cdk diff'],
+    ['a node role that is listed', denied(CALLER, 'iam:PassRole', `arn:aws:iam::${ACCOUNT}:role/alpha-node`), 'unknown', /^(?!.*nodeRoles).*provided that.*cdk diff/],
     ['a call without its resource', denied(CALLER, 'ec2:RunInstances'), 'unknown', 'lookup-events'],
     ['an SCP', denied(CALLER, 'kms:CreateGrant', KEY_ARN, 'with an explicit deny in a service control policy'), 'scp', /^(?!.*volumeKeys).*Iam\/Karpenter/],
     ['a pod on its node role', denied(session('alpha-node', 'i-0123456789abcdef0'), 'ec2:CreateFleet'), 'missing-action', /node role.*This app has Iam\/Karpenter/],
@@ -94,6 +97,35 @@ describe('explain', () => {
       const { advice } = await explain(denied(session(`${prefix}-${logicalId}-a1B2c3D4e5F6`), 'kms:CreateGrant', KEY_ARN), folder);
       expect(advice.match(/Set `volumeKeys` on \w+/g)).toEqual([`Set \`volumeKeys\` on ${stackName}`]);
     }
+  });
+
+  describe('among OpenShift\'s operators', () => {
+    const cluster = synth((stack) => {
+      const identity = Identity.irsa(provider(stack));
+      const worker = new WorkerInstanceRole(stack, 'Worker', { roleName: 'worker' });
+      new ControllerManagerRole(stack, 'ControlPlane', { clusterName: 'alpha' });
+      new MachineApiRole(stack, 'Machines', { infrastructureId: 'alpha', identity, nodeRoles: [worker.role] });
+      new IngressRole(stack, 'Ingress', { clusterDomain: 'alpha.example.com', identity, roleName: 'ingress' });
+    });
+    const zoneRole = 'arn:aws:iam::444455556666:role/zone';
+
+    test.each([
+      ['a role that the caller\'s policies lack', denied(session('ingress'), 'sts:AssumeRole', zoneRole), 'missing-action', /Set `privateZoneRole`/],
+      ['a role that either side may have refused', denied(session('ingress'), 'sts:AssumeRole', zoneRole, ''), 'trust', /Set `privateZoneRole`/],
+      [
+        'a record outside the domain',
+        denied(session('ingress'), 'route53:ChangeResourceRecordSets', 'arn:aws:route53:::hostedzone/Z1'),
+        'condition-mismatch', /^(?!.*must take it in).*holds only ….alpha.example.com/,
+      ],
+      ['a launch error is the launcher\'s', 'Client error on launch', 'kms', /^(?!.*ControlPlane).*`volumeKeys` on Iam\/Machines/],
+      ['a lost volume is the provisioner\'s', 'create volume: InvalidVolume.NotFound', 'unknown', /^(?!.*Machines).*`volumeKeys` on Iam\/ControlPlane/],
+      [
+        'a pod on a worker is not sent to the control plane\'s role',
+        denied(session('worker', 'i-0123456789abcdef0'), 'ec2:CreateVolume'), 'missing-action', /^(?!.*ControlPlane).*node role/,
+      ],
+    ])('%s', async (_, log, cause, advice) => {
+      expect(await explain(log, cluster)).toMatchObject({ cause, advice: expect.stringMatching(advice) });
+    });
   });
 
   test('a string document, and an existing role', async () => {
@@ -186,6 +218,14 @@ describe('report', () => {
     expect(stdout).toMatch(/<svg[^]*class="pass"[^]*<title>Prod\/Nodes\/Worker<\/title>/);
     expect(stdout).toContain('&#60;script&#62;alert(1)');
     expect(stdout).not.toMatch(/<(script|link|img|iframe)|href="[^#]|src=|url\([^#]|@import/);
+  });
+
+  test('an odd construct ID stays text, and a long one keeps its parts in the picture', async () => {
+    const folder = synth((stack) => ['a\\|<b>', 'openshift-cloud-network-config-controller'].forEach((id) => new WorkerInstanceRole(stack, id)));
+    expect((await run(['report', folder])).stdout).toContain('| Iam/a\\\\\\|&lt;b> |');
+    const { stdout } = await run(['report', folder, '--format', 'html']);
+    expect(stdout).not.toContain('<b>');
+    expect(stdout).toMatch(/>Iam\/<\/text><text[^>]*>openshift-cloud-network-config-controller</);
   });
 
   test('an app without identities says so', async () => {

@@ -88,6 +88,8 @@ describe('without an assembly', () => {
     ['an action that the library never needs', denied(CALLER, 'glacier:ListVaults'), 'missing-action', /add that one action/],
     ['an action that is cut short', `User: ${CALLER} is not authorized to perform: ec2:RunInst`, 'unknown', /cut short/],
     ['a role that cannot be assumed', denied(CALLER, 'sts:AssumeRole', role, ''), 'trust', /both sides/],
+    ['a role that the caller\'s policies lack', denied(CALLER, 'sts:AssumeRole', role), 'unknown', /lacks sts:AssumeRole.*trust policy must admit/],
+    ['an action with no resource type, but with tags', denied(CALLER, 'eks:CreateCluster'), 'unknown', /aws:RequestTag/],
     ['a missing OIDC provider', 'InvalidIdentityToken: No OpenIDConnect provider found in your account for https://a', 'trust', /OIDC provider/],
     ['a launch template', 'AccessDenied: You are not authorized to use launch template: lt-1', 'hidden-dependency', /iam:PassRole/],
     ['no credentials', 'NoCredentialProviders: no valid providers in chain', 'unknown', /no valid credentials/],

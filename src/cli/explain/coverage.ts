@@ -77,6 +77,11 @@ export function valuesOf({ key }: Condition, { context, resource }: AwsDenial): 
   })?.[1] ?? [];
 }
 
+/** Whether the key is one that AWS sets by itself, and so is right in every call that a statement was written for. */
+export function testsRoute({ key }: Condition): boolean {
+  return /^(iam:(PassedToService|AWSServiceName)|kms:(ViaService|GrantIsForAWSResource))$/i.test(key);
+}
+
 export function testsRegion({ key }: Condition): boolean {
   return key.toLowerCase() === REGION_KEY;
 }

@@ -1,8 +1,9 @@
 import { fromBareRefusal } from './bare';
 import { blocked } from './blockers';
+import { catalogue } from './catalogue';
 import { Diagnosis, NamedDenial } from './diagnosis';
 import { describeOffers, fromCatalogue, likelyOffers } from './from-catalogue';
-import { inAssembly } from './in-assembly';
+import { inAssembly, setProps } from './in-assembly';
 import { fromKubernetes } from './kubernetes';
 import { candidatesFor, identityNamed, podOnNodeRole } from './principal';
 import { fromSymptom, KEY_OWNERS, KEY_POLICY } from './symptoms';
@@ -49,9 +50,12 @@ function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined):
   if (!named) {
     return fromBareRefusal(denial);
   }
-  if (isAssumption(named.action)) {
+  // Where AWS blames the caller's own policies for a role, that is a missing permission like any other.
+  const isCallersSide = named.action.startsWith('sts:') && denial.policyType === 'identity';
+  if (isAssumption(named.action) && !isCallersSide) {
     const trust = notTrusted(named, identities);
-    return named.action.startsWith('sts:') ? { ...trust, why: [...onNode?.why ?? [], ...trust.why] } : trust;
+    const how = [...identity ? setProps(named, identity) : [], ...trust.how];
+    return named.action.startsWith('sts:') ? { ...trust, why: [...onNode?.why ?? [], ...trust.why], how } : trust;
   }
   if (onNode) {
     const general = fromCatalogue(named);
@@ -66,7 +70,8 @@ function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined):
   }
   const known = identity && inAssembly(named, identity, identities);
   const diagnosis = isKeyUse ? keyRefused(named, known) : known ?? fromCatalogue(named);
-  return identity ? diagnosis : withCandidates(diagnosis, named, assembly);
+  const how = [...diagnosis.how, ...isAssumption(named.action) ? ['The role\'s trust policy must admit the caller as well.'] : []];
+  return identity ? { ...diagnosis, how } : withCandidates({ ...diagnosis, how }, named, assembly);
 }
 
 function keyRefused(denial: NamedDenial, known: Diagnosis | undefined): Diagnosis {
@@ -88,7 +93,11 @@ function keyRefused(denial: NamedDenial, known: Diagnosis | undefined): Diagnosi
 }
 
 function inThisApp(action: string, identities: readonly Identity[]): string[] {
-  return candidatesFor(action, identities).slice(0, MAX_CANDIDATES).map((candidate) => `This app has ${titleOf(candidate)}.`);
+  const forPods = catalogue().filter(({ serviceAccounts }) => serviceAccounts.length > 0).flatMap(({ constructs }) => constructs);
+  return candidatesFor(action, identities)
+    .filter(({ components }) => components.some(({ construct }) => forPods.includes(construct)))
+    .slice(0, MAX_CANDIDATES)
+    .map((candidate) => `This app has ${titleOf(candidate)}.`);
 }
 
 /** Adds what the assembly says about each identity that may have been the caller. */

@@ -21,8 +21,8 @@ export function fromCatalogue(denial: NamedDenial): Diagnosis {
   const entries = offers.map(({ entry }) => entry);
   const hidden = hiddenBehind(denial, (call) => entries.length === 0 || offersOf(call).some(({ entry }) => entries.includes(entry)));
   // AWS words a missing action, a resource that is not listed and a failed condition alike. Only an action with nothing to scope is clear.
-  const hasNoScope = isUnscopable(known)
-    || (!resource?.startsWith('arn:') && statements.length > 0 && statements.every(({ anyResource, conditionKeys }) => anyResource && !conditionKeys));
+  const hasNoScope = statements.every(({ conditionKeys }) => !conditionKeys)
+    && (isUnscopable(known) || (!resource?.startsWith('arn:') && statements.length > 0 && statements.every(({ anyResource }) => anyResource)));
   const isCreation = action === 'iam:CreateServiceLinkedRole';
   // People who grant a read that AWS makes for them do not scope it, unlike tagging or passing a role.
   const isHidden = hidden?.isCertain && (hasNoScope || isCreation || /:(Describe|Get)/.test(action));

@@ -1,5 +1,5 @@
 import { offersOf } from './catalogue';
-import { coversResource, passes, testsRegion, valuesOf } from './coverage';
+import { coversResource, passes, testsRegion, testsRoute, valuesOf } from './coverage';
 import { APP_OWNER, Diagnosis, NamedDenial, nextStep, props, shown } from './diagnosis';
 import { hiddenBehind } from './hidden';
 import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../checks/policy/conditions';
@@ -65,10 +65,14 @@ function actionIsGranted(denial: NamedDenial, identity: Identity, grants: readon
     failed: grant.conditions.filter((condition) => passes(condition, denial) === false),
     open: grant.conditions.filter((condition) => passes(condition, denial) === undefined && !testsRegion(condition)),
   }));
-  const widen = (candidates: readonly Grant[]): string[] => {
-    const listing = candidates.flatMap(({ component, rationale }) => (rationale?.prop && !rationale.inverse ? `\`${rationale.prop}\` on ${component!.path}` : []));
-    return [...byProp, ...listing.length > 0 ? [`If the call is right, ${listOf(listing, 'or')} must take it in. Change that, and deploy.`] : []];
-  };
+  const propsOf = (candidates: readonly Grant[]): string => listOf(candidates.flatMap(({ component, rationale }) => (
+    rationale?.prop && !rationale.inverse ? `\`${rationale.prop}\` on ${component!.path}` : []
+  )), 'or');
+  const widen = (candidates: readonly Grant[]): string[] => (
+    [...byProp, ...propsOf(candidates) ? [`If the call is right, ${propsOf(candidates)} must take it in. Change that, and deploy.`] : []]
+  );
+  // A statement's prop may decide its resources or its presence, and have no say in its conditions.
+  const loosen = (candidates: readonly Grant[]): string[] => [...byProp, ...propsOf(candidates) ? [`See also ${propsOf(candidates)}.`] : []];
 
   const onResource = checks.filter((check) => check.onResource !== false);
   if (onResource.length === 0) {
@@ -85,20 +89,22 @@ function actionIsGranted(denial: NamedDenial, identity: Identity, grants: readon
   }
 
   const possible = onResource.filter(({ failed }) => failed.length === 0);
-  const comply = 'Make the request or the resource meet that, and check the cluster name that the construct was given.';
+  const comply = 'Make the request or the resource meet that, and check the names that the construct was given.';
   if (possible.length === 0) {
     const [{ grant, failed }] = [...onResource].sort((a, b) => a.failed.length - b.failed.length);
     return {
       cause: 'condition-mismatch',
       why: [`${holder}, but only if ${failed.map((condition) => `${demand(condition)} (${found(valuesOf(condition, denial)!)})`).join(' and ')}.`],
-      how: [comply, ...widen([grant])],
+      how: [comply, ...loosen([grant])],
     };
   }
 
-  if (possible.some((check) => check.onResource && check.open.length === 0)) {
+  const allowing = possible.find((check) => check.onResource && check.open.every(testsRoute));
+  if (allowing) {
+    const proviso = allowing.open.length > 0 ? `, provided that ${allowing.open.map(demand).join(' and ')}` : '';
     return {
       cause: 'unknown',
-      why: [`${holder}, and as far as the log shows, the assembly allows this call.`],
+      why: [`${holder}, and as far as the log shows, the assembly allows this call${proviso}.`],
       how: [
         'Run `cdk diff`, and deploy if the stack is behind. IAM takes some seconds to apply a change.',
         `Otherwise look at the region of the call, at ${identity.boundary ? `the boundary ${identity.boundary.arn}, at ` : ''}SCPs, and at the resource's own policy.`,
@@ -118,7 +124,7 @@ function actionIsGranted(denial: NamedDenial, identity: Identity, grants: readon
       : [`${holder}, but only if ${demands.join(', or if ')}.`, DEPLOYED],
     how: [
       ...resource === undefined ? [] : [comply],
-      ...resource === undefined ? propsInPlay(identity, action) : widen(possible.map(({ grant }) => grant)),
+      ...resource === undefined ? propsInPlay(identity, action) : (isCondition ? loosen : widen)(possible.map(({ grant }) => grant)),
       ...resource === undefined || denial.encodedMessage !== undefined ? [nextStep(denial)] : [],
     ],
   };
@@ -149,7 +155,7 @@ function demand(condition: Condition): string {
   if (acceptsAnyValue(condition)) {
     return `${subject} is ${demandsAbsence(condition) || isNegated(condition) ? 'absent' : 'present'}`;
   }
-  const verb = `${operator.startsWith('ForAllValues:') ? 'holds only what is' : 'is'}${isNegated(condition) ? ' not' : ''}`;
+  const verb = (operator.startsWith('ForAllValues:') ? ['holds only', 'never holds'] : ['is', 'is not'])[Number(isNegated(condition))];
   return `${subject} ${verb} ${listOf(values.map(shown), 'or', 8)}${operator.endsWith('IfExists') ? ' or absent' : ''}`;
 }
 

@@ -2,7 +2,7 @@ import { offersOf } from './catalogue';
 import { APP_OWNER, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { createLinkedRole, describeOffers } from './from-catalogue';
 import { setProps } from './in-assembly';
-import { Identity } from '../assembly/identity';
+import { coversAction, Identity } from '../assembly/identity';
 import { AwsDenial, Symptom } from '../log/denial';
 
 /** The first thing that EBS asks of a key. */
@@ -13,13 +13,17 @@ export const KEY_OWNERS = `${APP_OWNER}, and the key's owner`;
 
 /** Explains a failure that does not name the action that was refused. */
 export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: readonly Identity[]): Diagnosis {
-  const granting = (action: string, lead: string): string[] => {
-    const inApp = identities.flatMap((identity) => setProps({ ...denial, action }, identity).slice(0, 1));
-    return inApp.length > 0 ? [lead, ...inApp] : describeOffers(action, offersOf(action));
+  /** @param call one that the caller must hold, to leave out the identities that cannot have been it */
+  const granting = (action: string, lead: string, call?: string): string[] => {
+    const inApp = identities
+      .filter(({ grants }) => !call || grants.some((grant) => coversAction(grant, call)))
+      .flatMap((identity) => setProps({ ...denial, action }, identity).slice(0, 1));
+    const offers = offersOf(action).filter(({ entry }) => !call || offersOf(call).some((offer) => offer.entry === entry));
+    return inApp.length > 0 ? [lead, ...inApp] : describeOffers(action, offers);
   };
-  const volumeKey = (): string[] => [
+  const volumeKey = (call?: string): string[] => [
     'Find the key: the volume\'s, the snapshot\'s or image\'s, or the account\'s default (`aws ec2 get-ebs-default-kms-key-id`).',
-    ...granting(VOLUME_KEY_ACTION, 'The identity that made the call must be given that key.'),
+    ...granting(VOLUME_KEY_ACTION, 'The identity that made the call must be given that key.', call),
     KEY_POLICY,
     nextStep({ type: 'aws', action: VOLUME_KEY_ACTION }),
   ];
@@ -37,14 +41,14 @@ export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: rea
         cause: 'kms',
         why: ['An instance that ends like this at launch usually has a volume whose KMS key the launcher may not use. EC2 reports no denial for that.'],
         who: KEY_OWNERS,
-        how: volumeKey(),
+        how: volumeKey('ec2:RunInstances'),
       };
     case 'vanished-volume':
       return {
         cause: 'unknown',
         why: ['The log shows no denial. But EBS accepts a volume and then deletes it, just like this, if the caller may not use its KMS key.'],
         who: KEY_OWNERS,
-        how: volumeKey(),
+        how: volumeKey('ec2:CreateVolume'),
       };
     case 'spot-role':
       return {

@@ -41,12 +41,12 @@ export function notTrusted({ action, resource, principal, policyType }: NamedDen
   return {
     cause: 'trust',
     why: [
-      policyType === 'identity' ? `No policy of the caller allows ${action} on this role.`
-        : policyType === undefined || policyType === 'other' ? `${action} must be allowed on both sides, and the log does not say which side refused.`
-          : `The role's trust policy does not admit the caller for ${action}.`,
+      policyType === undefined || policyType === 'other'
+        ? `${action} must be allowed on both sides, and the log does not say which side refused.`
+        : `The role's trust policy does not admit the caller for ${action}.`,
       ...role ? describeTrust(role) : [],
     ],
-    who: policyType === 'identity' ? 'whoever owns the caller' : 'whoever owns the role',
+    who: 'whoever owns the role',
     how: [
       `Check that the role exists, and that its trust policy names the caller for ${action}, as \`Identity.assumedBy(principal)\` does, `
       + 'with any external ID that it demands.',

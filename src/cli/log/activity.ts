@@ -53,7 +53,8 @@ export function actionsLike(activity: string, actions: readonly string[]): strin
     const [, verb, noun] = /:([A-Z][a-z]+)(.*)/.exec(action) ?? [];
     return verbs.includes(verb) ? [{ action, noun: singular(noun) }] : [];
   });
-  const runs = nouns.flatMap((_, start) => nouns.slice(start).map((__, last) => nouns.slice(start, start + last + 1))).sort((a, b) => b.length - a.length);
+  const runs = nouns.flatMap((_, start) => nouns.slice(start).map((__, last) => nouns.slice(start, start + last + 1)));
+  runs.sort((a, b) => b.length - a.length);
   return runs
     .map((run) => named.filter(({ noun }) => noun === singular(run.join(''))).map(({ action }) => action))
     .find((matches) => matches.length > 0) ?? [];

@@ -47,7 +47,7 @@ export function readAwsMessages(text: string): AwsDenial[] {
       // The CLI names the call after the code.
       const lead = text.slice(Math.max(readUpTo, sign.start - REACH), sign.start) + (/^\)\s?when[^:]*/.exec(text.slice(sign.end, sign.end + 120))?.[0] ?? '');
       readUpTo = sign.end;
-      const call = lastCallIn(lead, messageCode);
+      const call = text.endsWith('call', sign.end) ? sign.denial.action : lastCallIn(lead, messageCode);
       const action = sign.denial.action ?? (sign.denial.symptom ? undefined : call);
       const hints = action ?? sign.denial.symptom ? {} : hintsIn(preamble, text.slice(message[0].start, sign.end + 120));
       return { type: 'aws', ...sign.denial, ...hints, action, call, code: messageCode, encodedMessage: encodedMessageAfter(text, sign.end) };

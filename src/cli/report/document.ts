@@ -3,8 +3,8 @@ import { Statement } from '../../checks/policy/document';
 import { append } from '../../checks/template/template';
 import { counted, describeCondition, unique } from '../words';
 
-/** Plain text, or a name that is set as code. Neither holds markup: each format escapes them. */
-export type Span = string | { readonly code: string };
+/** Plain text, a name that is set as code, or a word to watch for. None holds markup: each format escapes them. */
+export type Span = string | { readonly code: string } | { readonly warning: string };
 export type Line = readonly Span[];
 
 /** The report's content, apart from its format. A table's cell is a list of lines. */
@@ -61,7 +61,7 @@ export function layOut({ identities, links }: Report): Block[] {
 }
 
 function identityBlocks(identity: IdentityReport): Block[] {
-  const { path, kind, name, account, imported, constructs, boundary, statements, outsidePolicies, risks } = identity;
+  const { path, kind, name, account, imported, constructs, boundary, statements, outsidePolicies } = identity;
   const [library, added] = ['library', 'user'].map((author) => statements.filter(({ addedBy }) => addedBy === author));
   const section = (title: string, blocks: Block[]): Block[] => [heading(3, title), ...blocks.length > 0 ? blocks : [paragraph('None.')]];
   return [
@@ -70,7 +70,7 @@ function identityBlocks(identity: IdentityReport): Block[] {
       type: 'list',
       items: [
         [`IAM ${kind} `, name === null ? 'with a generated name' : code(name), ...account === null ? [] : [' in account ', code(account)]],
-        ...constructs.map((construct) => ['Permissions from ', code(construct.type), ' at ', code(construct.path)]),
+        ...constructs.map((construct) => ['Permissions from ', code(construct.type), ...construct.path === path ? [] : [' at ', code(construct.path)]]),
         imported
           ? ['Defined outside this assembly: its boundary and its other policies are not shown']
           : ['Permissions boundary: ', boundary === null ? 'none' : code(boundary)],
@@ -78,7 +78,7 @@ function identityBlocks(identity: IdentityReport): Block[] {
     },
     ...section(kind === 'role' ? 'Who may assume it' : 'Who may use it', [trustBlock(identity)]),
     ...constructs.length === 0 ? [] : [
-      ...section('Residual risks', list(risks.map(({ risk, actions }) => [`${risk} (`, ...codeList(actions), ')']))),
+      ...section('Residual risks', riskTable(identity)),
       ...section('Statements', statementTable(library, 'Reason')),
     ],
     ...section('Added by the app', [
@@ -109,6 +109,10 @@ function trustBlock({ kind, imported, trust }: IdentityReport): Block {
   };
 }
 
+function riskTable({ risks }: IdentityReport): Block[] {
+  return risks.length === 0 ? [] : [{ type: 'table', columns: ['Risk', 'Actions'], rows: risks.map(({ risk, actions }) => [[[risk]], [codeList(actions)]]) }];
+}
+
 function statementTable(statements: readonly StatementReport[], lastColumn: string): Block[] {
   return statements.length === 0 ? [] : [{
     type: 'table',
@@ -117,7 +121,7 @@ function statementTable(statements: readonly StatementReport[], lastColumn: stri
       actionLines(statement),
       listed(statement.resources, statement.notResources),
       codeLines(statement.conditions.map(describeCondition)),
-      [[statement.wildcard ?? '']],
+      [[statement.wildcard === 'residual' || statement.wildcard === 'unexplained' ? { warning: statement.wildcard } : statement.wildcard ?? '']],
       statement.reason === null ? codeLines([statement.policy]) : [[statement.reason], ...statement.prop === null ? [] : [['Prop: ', code(statement.prop)]]],
     ]),
   }];
@@ -132,13 +136,16 @@ function listed(included: readonly string[], excluded: readonly string[]): Line[
 }
 
 /** Rules that share a place and a reason share a row. */
-function acknowledgementTable({ acknowledgements }: IdentityReport): Block[] {
+function acknowledgementTable({ path, acknowledgements }: IdentityReport): Block[] {
+  const place = (at: string): string => (at.startsWith(`${path}/`) ? `.${at.slice(path.length).replace(/\/Resource$/, '')}` : at);
   const groups = new Map<string, IdentityReport['acknowledgements']>();
   acknowledgements.forEach((entry) => append(groups, JSON.stringify([entry.path, entry.reason]), entry));
   return groups.size === 0 ? [] : [{
     type: 'table',
     columns: ['Rules', 'On', 'Reason'],
-    rows: [...groups.values()].map((group) => [codeLines(unique(group.map(({ rule }) => rule))), codeLines([group[0].path]), [[group[0].reason]]]),
+    rows: [...groups.values()].map((group) => [
+      codeLines(unique(group.map(({ rule }) => rule))), codeLines([place(group[0].path)]), [[group[0].reason]],
+    ]),
   }];
 }
 

@@ -15,6 +15,7 @@ body { margin: 2rem auto; padding: 0 1.5rem; max-width: 90rem; color: var(--text
 h2 { margin-top: 2.5rem; padding-bottom: .25rem; border-bottom: 2px solid var(--rule); overflow-wrap: anywhere; }
 p, li { max-width: 60rem; overflow-wrap: anywhere; }
 a { color: var(--accent); }
+strong { color: var(--warm); }
 code { font: .85em ui-monospace, monospace; }
 code.long { display: inline-block; min-width: ${LONGEST_UNBROKEN}ch; overflow-wrap: anywhere; }
 .wide { overflow-x: auto; }
@@ -22,8 +23,10 @@ table { width: 100%; border-collapse: collapse; }
 th, td { padding: .4rem .6rem; border: 1px solid var(--rule); text-align: left; vertical-align: top; }
 td:last-child { min-width: 12rem; overflow-wrap: anywhere; }
 th { background: var(--shade); }
+td { line-height: 1.35; }
 td div + div { margin-top: .25rem; }
-tr { break-inside: avoid; }`;
+tr { break-inside: avoid; }
+@media print { body { font-size: 10px; } .wide { overflow: visible; } td:last-child { min-width: 8rem; } }`;
 
 /** One page that has no script and makes no request. */
 export function toHtml(blocks: readonly Block[], { identities }: Report): string {
@@ -72,6 +75,9 @@ function renderLine(line: Line, anchors: ReadonlyMap<string, string>): string {
   return line.map((span) => {
     if (typeof span === 'string') {
       return escapeMarkup(span);
+    }
+    if ('warning' in span) {
+      return `<strong>${escapeMarkup(span.warning)}</strong>`;
     }
     const isLong = span.code.length > LONGEST_UNBROKEN && !/^[\w-]+:\w+$/.test(span.code);
     const code = `<code${isLong ? ' class="long"' : ''}>${escapeMarkup(span.code)}</code>`;

@@ -27,7 +27,7 @@ function renderBlock(block: Block): string {
 }
 
 function renderLine(line: Line): string {
-  return line.map((span) => (typeof span === 'string' ? escape(span) : inlineCode(printable(span.code)))).join('');
+  return line.map((span) => (typeof span === 'string' ? escape(span) : 'code' in span ? inlineCode(printable(span.code)) : `**${escape(span.warning)}**`)).join('');
 }
 
 function escape(text: string): string {
@@ -35,6 +35,10 @@ function escape(text: string): string {
 }
 
 function inlineCode(text: string): string {
+  // Some renderers would end a table's cell there, and read the rest of the name as markup.
+  if (text.includes('\\|')) {
+    return escape(text);
+  }
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
   const fence = '`'.repeat(longestRun + 1);
   return longestRun > 0 || text === '' ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;

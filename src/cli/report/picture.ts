@@ -2,13 +2,15 @@ import { escapeMarkup } from './markup';
 import { Link } from './model';
 import { unique } from '../words';
 
-const BOX = { width: 300, height: 44 };
-const GAP = { x: 130, y: 14 };
+const BOX = { width: 340, height: 54 };
+const GAP = { x: 110, y: 12 };
 const LEGEND_HEIGHT = 36;
-const LINE_CHARACTERS = 39;
+const LINE_CHARACTERS = 44;
+const LINES = 3;
 
 export const PICTURE_STYLE = `
-svg { font: 12px ui-monospace, monospace; fill: var(--text); }
+svg { max-width: 100%; height: auto; font: 12px ui-monospace, monospace; fill: var(--text); }
+@media screen { svg { min-width: 44rem; } }
 svg rect { fill: var(--page); stroke: var(--rule); }
 svg a rect { fill: var(--shade); stroke: var(--text); }
 svg a text { fill: var(--text); }
@@ -33,7 +35,7 @@ export function drawLinks(links: readonly Link[], anchors: ReadonlyMap<string, s
   const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + GAP.y;
   const verbs = ['assume', 'pass'];
   return [
-    `<svg width="${width}" height="${height}" role="img" aria-label="Who can assume and pass which role">`,
+    `<svg width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" aria-label="Who can assume and pass which role">`,
     ...verbs.map((verb) => `<marker id="${verb}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`),
     ...verbs.map((verb, index) => `<path class="${verb}" d="M${index * 170} 12h40"/><text x="${index * 170 + 48}" y="16">may ${verb}</text>`),
     ...links.map(({ from, verb, to }) => `<path class="${verb}" d="${curve(places.get(from)!, places.get(to)!)}"/>`),
@@ -77,12 +79,18 @@ function curve(from: Point, to: Point): string {
   return `M${startX} ${startY}C${middle} ${startY} ${middle} ${endY} ${startX + GAP.x - 12} ${endY}H${to.x}`;
 }
 
-/** A name takes two lines at most. It keeps its end, which tells ARNs and paths apart, and the tooltip has all of it. */
+/** Breaks after a separator where it can. A name that is too long keeps its end, which tells ARNs and paths apart. */
+function wrap(name: string): string[] {
+  const [atSeparators, anywhere] = [`.{1,${LINE_CHARACTERS}}$|.{1,${LINE_CHARACTERS - 1}}[/: ]|`, '']
+    .map((preferred) => new RegExp(`${preferred}.{1,${LINE_CHARACTERS}}`, 'gsu'));
+  const room = LINES * LINE_CHARACTERS;
+  const lines = name.match(atSeparators) ?? [];
+  return lines.length <= LINES ? lines : (name.length > room ? `…${name.slice(1 - room)}` : name).match(anywhere)!;
+}
+
+/** The tooltip has the whole name. */
 function box(name: string, { x, y }: Point): string {
-  const shown = name.length > 2 * LINE_CHARACTERS ? `…${name.slice(1 - 2 * LINE_CHARACTERS)}` : name;
-  const afterSeparator = shown.slice(0, LINE_CHARACTERS).search(/[^/: ]*$/);
-  const cut = shown.length - afterSeparator <= LINE_CHARACTERS ? afterSeparator : LINE_CHARACTERS;
-  const lines = shown.length > LINE_CHARACTERS ? [shown.slice(0, cut), shown.slice(cut)] : [shown];
+  const lines = wrap(name);
   const firstLine = y + BOX.height / 2 + 4 - 7 * (lines.length - 1);
   return `<title>${escapeMarkup(name)}</title><rect x="${x}" y="${y}" width="${BOX.width}" height="${BOX.height}" rx="6"/>`
     + lines.map((line, index) => `<text x="${x + 8}" y="${firstLine + 14 * index}">${escapeMarkup(line)}</text>`).join('');
