@@ -29,6 +29,14 @@ describe('a program\'s summary beside the words of AWS', () => table([
     JSON.stringify({ message: 'unauthorized to call ec2:RunInstances', error: `${REFUSED} ${denied(CALLER, 'iam:PassRole', ROLE)}` }),
     { action: 'iam:PassRole', resource: ROLE },
   ],
+  [
+    'on two lines of indented JSON',
+    JSON.stringify({
+      message: 'unauthorized to call ec2:RunInstances',
+      error: `operation error EC2: RunInstances, api error ${REFUSED} ${denied(CALLER, 'iam:PassRole', ROLE)}`,
+    }, undefined, 2),
+    { action: 'iam:PassRole' },
+  ],
   ...['service control policy', 'permission boundary'].map((policy, index): Row => [
     `Karpenter's condition blames a ${policy}`,
     `Controller isn't authorized to call ec2:CreateFleet: User is not authorized to perform this operation due to a ${policy}`,
@@ -38,6 +46,11 @@ describe('a program\'s summary beside the words of AWS', () => table([
     'Karpenter\'s condition blames the identity for anything else',
     'Controller isn\'t authorized to call ec2:DescribeImages: User is not authorized to perform this operation because no identity-based policy allows it',
     { action: 'ec2:DescribeImages', cause: 'unknown' },
+  ],
+  [
+    'Karpenter\'s condition, folded',
+    'message: \'Controller isn\'\'t authorized to call ec2:CreateFleet: User\n  is not authorized to perform this operation due to a service\n  control policy\'',
+    { action: 'ec2:CreateFleet', cause: 'scp' },
   ],
   ['a status repeats the code as its reason', '  message: "AccessDenied: Access Denied"\n  reason: AccessDenied', { cause: 'unknown' }],
 ]));
@@ -82,6 +95,17 @@ describe('a message that somebody edited', () => {
 describe('other ways to name a call or a resource', () => table([
   ['a method of the SDK', `fetching instance types using ec2.DescribeInstanceTypes, ${REFUSED}`, { action: 'ec2:DescribeInstanceTypes' }],
   ['the SDK\'s debug log', `DEBUG: Validate Response ec2/DescribeSubnets failed, attempt 0/3, error ${REFUSED}`, { action: 'ec2:DescribeSubnets' }],
+  ['CloudTrail as a table', 'alpha,2025-01-01,kms.amazonaws.com,CreateGrant,us-west-2,AccessDenied', { action: 'kms:CreateGrant', cause: 'kms' }],
+  [
+    'an event with its keys in another order',
+    event({ errorCode: 'AccessDenied', eventName: 'GetRole', userIdentity: { sessionContext: { sessionIssuer: { arn: ROLE } }, arn: CALLER } }),
+    { principal: CALLER },
+  ],
+  [
+    'a decoded tag with its keys in another order',
+    '{"context":{"conditions":{"items":[{"values":{"items":[{"value":"a"}]},"key":"aws:RequestTag/team"}]},"action":"RunInstances"},"explicitDeny":false}',
+    { action: 'ec2:RunInstances' }, /only these tags: team/,
+  ],
   ['XML', `<Code>AccessDenied</Code><Message>${denied(CALLER, 'iam:GetRole', ROLE, '').trim()}</Message>`, { resource: ROLE }],
   ['an object with a space', denied(CALLER, 's3:PutObject', '"arn:aws:s3:::alpha/a b"', SCP), { resource: 'arn:aws:s3:::alpha/a b', cause: 'scp' }],
   [
@@ -144,6 +168,7 @@ describe('a failure that stands for a denial', () => table([
   ['a pull', `Failed to pull image "${IMAGE}": unexpected status from HEAD request: 403 Forbidden`, { cause: 'unknown' }, /`ecrPull`/],
   ['a pull without a token', `Failed to pull image "${IMAGE}": authorization failed: no basic auth credentials`, { cause: 'unknown' }, /credential provider/],
   ['a queue', 'NonExistentQueue: The specified queue does not exist or you do not have access to it.', { cause: 'unknown' }, /`interruptionQueue`/],
+  ['a launch error, folded', 'message: Client error on\n    launch', { cause: 'kms' }],
   ['access logs', 'InvalidConfigurationRequest: Access Denied for bucket: alpha. Please check S3bucket permission', {}, /owns the bucket/],
   ['the installer\'s last line', 'FATAL validate AWS credentials: current credentials insufficient for performing cluster installation', {}, /credentialsMode/],
   [

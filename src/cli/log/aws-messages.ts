@@ -40,7 +40,7 @@ export function readAwsMessages(text: string): AwsDenial[] {
   const inMessages = signs.filter(({ code, start }) => !code || !CODE_FIELD.test(text.slice(Math.max(0, start - 20), start)));
 
   let readUpTo = 0;
-  return groupByMessage(text, inMessages.length > 0 ? inMessages : signs).flatMap((message) => {
+  const all = groupByMessage(text, inMessages.length > 0 ? inMessages : signs).flatMap((message) => {
     const messageCode = message.find((sign) => sign.code)?.code;
     const preamble = text.slice(Math.max(readUpTo, message[0].start - REACH), message[0].start);
     const denials = clearestOf(message).map((sign): AwsDenial => {
@@ -55,6 +55,9 @@ export function readAwsMessages(text: string): AwsDenial[] {
     // One entry may quote its error twice, as `error` and `errorVerbose` do.
     return [...new Map(denials.reverse().map((denial) => [`${denial.action} ${denial.resource} ${denial.principal}`, denial])).values()].reverse();
   });
+  // In indented JSON, a program's summary is on another line than the error. Only what AWS wrote has a code.
+  const explained = new Set(all.flatMap(({ code, call }) => (code && call) ?? []));
+  return all.filter(({ code, call, action }) => code ?? !(call && call === action && explained.has(call)));
 }
 
 function readSign(text: string, match: RegExpMatchArray): Sign | undefined {
@@ -90,7 +93,7 @@ function groupByMessage(text: string, signs: readonly Sign[]): Sign[][] {
   signs.forEach((sign, index) => {
     const previous = signs[index - 1];
     const gap = previous && text.slice(previous.end, sign.start);
-    if (previous && (!gap.includes('\n') || (!sign.code && !previous.denial.action && isPreamble(gap)) || restates(sign, messages.at(-1)!))) {
+    if (previous && (!gap.includes('\n') || (!sign.code && isPreamble(gap, previous)) || restates(sign, messages.at(-1)!))) {
       messages.at(-1)!.push(sign);
     } else {
       messages.push([sign]);
@@ -99,10 +102,12 @@ function groupByMessage(text: string, signs: readonly Sign[]): Sign[][] {
   return messages;
 }
 
-/** Whether a text is only what AWS puts between an error code and the sentence that it introduces. */
-function isPreamble(gap: string): boolean {
-  return gap.length < REACH
-    && /^(?:\.?\w{0,20}\)?(?:whencallingthe\w{1,80})?:|thisoperation\.)(?:Youare|User:\S{1,250}is|The)?$/.test(gap.replace(/\s/g, ''));
+/** Whether a text is only what comes between an error code, or Karpenter's summary, and the sentence that it introduces. */
+function isPreamble(gap: string, previous: Sign): boolean {
+  const pattern = previous.denial.action
+    ? /^\w{2,40}:\w{1,80}:Useris$/
+    : /^(?:\.?\w{0,20}\)?(?:whencallingthe\w{1,80})?:|thisoperation\.)(?:Youare|(?:User:\S{1,250})?is|The|UnauthorizedException!)?$/;
+  return gap.length < REACH && pattern.test(gap.replace(/\s/g, ''));
 }
 
 /** What is left to go by when a message names no action. */

@@ -32,7 +32,7 @@ const DECODED = {
   principal: phrase(/["']context["'] : \{ ["']principal["']/),
   context: phrase(/["']context["'] : \{/),
   matched: phrase(/["']matchedStatements["']/),
-  condition: phrase(/"key" : "([^"]{1,300})" , "values" : \{ "items" : \[([^\]]{0,4000})\]/g),
+  condition: phrase(/\{ (?:"key" : "([^"]{1,300})" , )?"values" : \{ "items" : \[([^\]]{0,4000})\] \}(?: , "key" : "([^"]{1,300})")?/g),
   value: phrase(/"value" : "([^"]*)"/g),
 };
 
@@ -61,7 +61,7 @@ function readDecoded(text: string): AwsDenial | undefined {
   const [start, matched] = [text.search(DECODED.context), text.search(DECODED.matched)];
   const request = start < 0 ? '' : text.slice(start, matched > start ? matched : undefined);
   const principal = EVENT.arn.exec(request)?.[1];
-  const conditions = [...request.matchAll(DECODED.condition)];
+  const conditions = [...request.matchAll(DECODED.condition)].map(([, key, items, keyAfter]) => [key ?? keyAfter ?? '', items]);
   const resource = DECODED.resource.exec(request)?.[1];
   const action = (DECODED.action.exec(request) ?? DECODED.deniedAction.exec(text))?.[1];
   const [operation, service = resource?.split(':')[2] ?? 'ec2'] = action?.split(':').reverse() ?? [];
@@ -69,7 +69,7 @@ function readDecoded(text: string): AwsDenial | undefined {
     return undefined;
   }
   // A tag counts as absent only if the list was read to its end, and every entry of it.
-  const isWhole = /\]\s?\}\s?\}\s?\]\s?\}/.test(request) && conditions.length === request.split('"key"').length - 1;
+  const isWhole = /(?:\]\s?\}|"key"\s?:\s?"[^"]{1,300}")\s?\}\s?\]\s?\}/.test(request) && conditions.length === request.split('"key"').length - 1;
   return {
     type: 'aws',
     action: action && (actionFor(service, operation) ?? action),
@@ -79,7 +79,7 @@ function readDecoded(text: string): AwsDenial | undefined {
     explicit: explicitDeny === 'true' || undefined,
     deniedBy: explicitDeny === 'true' ? DECODED.statementId.exec(text)?.[1] : undefined,
     context: isWhole
-      ? Object.fromEntries(conditions.map(([, key, items]) => [contextKey(key), [...items.matchAll(DECODED.value)].map(([, value]) => value)]))
+      ? Object.fromEntries(conditions.map(([key, items]) => [contextKey(key), [...items.matchAll(DECODED.value)].map(([, value]) => value)]))
       : undefined,
   };
 }
@@ -100,7 +100,8 @@ function withEvent(messages: AwsDenial[], text: string): AwsDenial[] {
     return [];
   }
   const call = source === undefined ? onlyActionFor(name, messages.find(({ service }) => service === 'ec2') && 'UnauthorizedOperation') : actionFor(source, name);
-  const identity = EVENT.identity.exec(text)?.[1] ?? '';
+  // The role behind a session has an ARN too, which may come first.
+  const identity = EVENT.identity.exec(text)?.[1].replace(/sessionIssuer[^}]*/, '') ?? '';
   const isWebIdentity = name === 'AssumeRoleWithWebIdentity';
   const detailed = messages.filter(({ action, principal, symptom }) => action ?? principal ?? symptom);
   return (detailed.length > 0 ? detailed : messages.slice(0, 1)).map((message) => ({

@@ -43,6 +43,7 @@ const CALL = phrase(new RegExp([
   /operation error ([A-Z][\w\s-]{1,40}): (\w{3,80})/, // The SDK for Go, v2
   /when calling the (\w{3,80}?) operation/, // The CLI and boto
   /\bAPI: ([\w-]{2,40}):(\w{3,80})/, // CloudFormation
+  /\b([a-z\d-]{2,40})\.amazonaws\.com["',|\s]{1,4}([A-Z]\w{2,80})/, // CloudTrail's events as a table
   /(?:using|calling|Response) ([a-z][a-z\d]{1,40})[./]([A-Z]\w{2,80})/, // The SDK for Go, v1, and programs that name its methods
 ].map(({ source }) => source).join('|'), 'g'));
 

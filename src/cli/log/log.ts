@@ -85,7 +85,7 @@ export function withoutSession(principal: string | null | undefined): string | u
 }
 
 function denialsIn(record: string): Denial[] {
-  if (!WORTH_READING.test(record.includes('\n') ? record.replace(/\n/g, '') : record)) {
+  if (!WORTH_READING.test(record.includes('\n') ? record.replace(/\n[\s│┃|>]*/g, '') : record)) {
     return [];
   }
   return readingsOf(record)

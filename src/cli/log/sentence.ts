@@ -2,7 +2,7 @@ import { AwsDenial, PolicyType } from './denial';
 import { phrase } from './readings';
 import { findAction } from '../../checks/actions/action-table';
 
-export const SENTENCE = /(?:[Nn]ot|n['’]t|un) authorized to (?:perform|call|access|invoke)|missing permissions? for/;
+export const SENTENCE = /(?:[Nn]ot|n['’]{1,2}t|un) authorized to (?:perform|call|access|invoke)|missing permissions? for/;
 
 /** A character of a name, or what people put in the place of a secret part: `<account id>`. */
 const PART = /(?:<[^\s/<>][^<>\n]{0,40}>|[^\s"';<])/.source;

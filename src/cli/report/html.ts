@@ -15,6 +15,7 @@ body { margin: 2rem auto; padding: 0 1.5rem; max-width: 90rem; color: var(--text
 h2 { margin-top: 2.5rem; padding-bottom: .25rem; border-bottom: 2px solid var(--rule); overflow-wrap: anywhere; }
 p, li { max-width: 60rem; overflow-wrap: anywhere; }
 a { color: var(--accent); }
+a code { text-decoration: underline; }
 strong { color: var(--warm); }
 code { font: .85em ui-monospace, monospace; }
 code.long { display: inline-block; min-width: ${LONGEST_UNBROKEN}ch; overflow-wrap: anywhere; }
@@ -22,6 +23,7 @@ code.long { display: inline-block; min-width: ${LONGEST_UNBROKEN}ch; overflow-wr
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: .4rem .6rem; border: 1px solid var(--rule); text-align: left; vertical-align: top; }
 td:last-child { min-width: 12rem; overflow-wrap: anywhere; }
+h1 + p + .wide td:last-child { min-width: 0; }
 th { background: var(--shade); }
 td { line-height: 1.35; }
 td div + div { margin-top: .25rem; }

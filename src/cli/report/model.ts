@@ -107,7 +107,8 @@ function linksOf(identity: Identity, all: readonly Identity[]): Link[] {
   const allows = <Kind extends Statement>(statements: readonly Kind[]): Kind[] => statements.filter(({ effect }) => effect === 'Allow');
   const trusted = allows(identity.trust).flatMap((statement) => {
     const pods = serviceAccountsOf(statement).map((account) => `pods of ${account}`);
-    return pods.length > 0 ? pods : statement.principals.flatMap(({ id }) => (id === '*' ? 'anyone' : named(id, all)));
+    const anyone = statement.conditions.length > 0 ? 'anyone who meets the conditions' : 'anyone';
+    return pods.length > 0 ? pods : statement.principals.flatMap(({ id }) => (id === '*' ? anyone : named(id, all)));
   });
   const reached = (verb: Link['verb'], action: string): Link[] => allows(identity.grants)
     .filter((grant) => coversAction(grant, action))

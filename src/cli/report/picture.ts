@@ -2,15 +2,16 @@ import { escapeMarkup } from './markup';
 import { Link } from './model';
 import { unique } from '../words';
 
-const BOX = { width: 340, height: 54 };
-const GAP = { x: 110, y: 12 };
-const LEGEND_HEIGHT = 36;
+const BOX = { height: 54, padding: 8 };
+const CHARACTER_WIDTH = 7.4;
+const GAP = { x: 90, y: 12 };
+const LEGEND = { width: 300, height: 36 };
 const LINE_CHARACTERS = 44;
 const LINES = 3;
 
 export const PICTURE_STYLE = `
 svg { max-width: 100%; height: auto; font: 12px ui-monospace, monospace; fill: var(--text); }
-@media screen { svg { min-width: 44rem; } }
+@media (max-width: 60rem) { svg { max-width: none; } }
 svg rect { fill: var(--page); stroke: var(--rule); }
 svg a rect { fill: var(--shade); stroke: var(--text); }
 svg a text { fill: var(--text); }
@@ -19,9 +20,10 @@ svg a text { fill: var(--text); }
 #assume { fill: var(--accent); }
 #pass { fill: var(--warm); }`;
 
-interface Point {
+interface Place {
   readonly x: number;
   readonly y: number;
+  readonly width: number;
 }
 
 /**
@@ -31,52 +33,72 @@ interface Point {
  */
 export function drawLinks(links: readonly Link[], anchors: ReadonlyMap<string, string>): string {
   const places = place(links, anchors);
-  const width = Math.max(...[...places.values()].map(({ x }) => x)) + BOX.width + GAP.x / 2;
+  const width = Math.max(LEGEND.width, ...[...places.values()].map((each) => each.x + each.width + GAP.x / 2));
   const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + GAP.y;
   const verbs = ['assume', 'pass'];
   return [
     `<svg width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" aria-label="Who can assume and pass which role">`,
     ...verbs.map((verb) => `<marker id="${verb}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`),
     ...verbs.map((verb, index) => `<path class="${verb}" d="M${index * 170} 12h40"/><text x="${index * 170 + 48}" y="16">may ${verb}</text>`),
-    ...links.map(({ from, verb, to }) => `<path class="${verb}" d="${curve(places.get(from)!, places.get(to)!)}"/>`),
+    ...links.map(({ from, verb, to }) => `<path class="${verb}" d="${curve(places.get(from)!, places.get(to)!, verb)}"/>`),
     ...[...places].map(([name, point]) => (anchors.has(name) ? `<a href="#${anchors.get(name)}">${box(name, point)}</a>` : `<g>${box(name, point)}</g>`)),
     '</svg>',
   ].join('\n');
 }
 
-/** A role that an identity reaches goes last, and each line from the first column to it gets a free row to pass through. */
-function place(links: readonly Link[], anchors: ReadonlyMap<string, string>): Map<string, Point> {
-  const reached = new Set(links.filter(({ from, to }) => anchors.has(from) && from !== to).map(({ to }) => to));
-  const columnOf = (name: string): number => (reached.has(name) ? 2 : anchors.has(name) ? 1 : 0);
-  const outsiders = (name: string): string[] => links.filter(({ from, to }) => to === name && columnOf(from) === 0).map(({ from }) => from);
-  const names = unique(links.flatMap(({ from, to }) => [from, to]));
+/** A line turns in the first gap and then runs along its target's row, so that row is kept free in the columns between. */
+function place(links: readonly Link[], anchors: ReadonlyMap<string, string>): Map<string, Place> {
+  const columns = columnsOf(links, anchors);
+  const names = [...columns.keys()].sort((a, b) => columns.get(a)! - columns.get(b)! || a.localeCompare(b, 'en'));
+  const widths = Array.from({ length: Math.max(...columns.values()) + 1 }, (_, column) => {
+    const lengths = names.filter((name) => columns.get(name) === column).flatMap(wrap).map(({ length }) => length);
+    return Math.ceil(Math.max(0, ...lengths) * CHARACTER_WIDTH) + 2 * BOX.padding;
+  });
 
-  const places = new Map<string, Point>();
-  const nextRow = [0, 0, 0];
-  const put = (name: string, earliestRow: number): void => {
-    if (!places.has(name)) {
-      const column = columnOf(name);
-      const row = Math.max(earliestRow, nextRow[column]);
-      nextRow[column] = row + 1;
-      places.set(name, { x: 1 + column * (BOX.width + GAP.x), y: LEGEND_HEIGHT + row * (BOX.height + GAP.y) });
-    }
+  const places = new Map<string, Place>();
+  const nextRow = widths.map(() => 0);
+  const put = (name: string, row: number): void => {
+    const column = columns.get(name)!;
+    const x = widths.slice(0, column).reduce((sum, width) => sum + width + GAP.x, 1);
+    places.set(name, { x, y: LEGEND.height + row * (BOX.height + GAP.y), width: widths[column] });
+    nextRow[column] = row + 1;
   };
-  for (const name of [1, 2].flatMap((column) => names.filter((each) => columnOf(each) === column))) {
-    const row = outsiders(name).length > 0 ? Math.max(nextRow[0], nextRow[1]) : 0;
+  for (const name of names.filter((each) => columns.get(each)! > 0)) {
+    const column = columns.get(name)!;
+    const sources = unique(links.filter(({ to }) => to === name).map(({ from }) => from));
+    const outsiders = sources.filter((source) => !places.has(source) && columns.get(source) === 0);
+    const firstCrossed = Math.min(column, ...sources.map((source) => columns.get(source)! + 1));
+    const row = Math.max(...nextRow.slice(outsiders.length > 0 ? 0 : firstCrossed, column + 1));
+    nextRow.fill(row + 1, firstCrossed, column);
     put(name, row);
-    outsiders(name).forEach((outsider) => put(outsider, row));
+    outsiders.forEach((outsider, index) => put(outsider, row + index));
   }
   return places;
 }
 
-function curve(from: Point, to: Point): string {
-  const [startX, startY, endY] = [from.x + BOX.width, from.y + BOX.height / 2, to.y + BOX.height / 2];
-  if (to.x <= from.x) {
-    // Within a column, the line loops round on the right.
-    return `M${startX} ${startY - 8}C${startX + GAP.x / 2} ${startY - 8} ${startX + GAP.x / 2} ${endY + 8} ${to.x + BOX.width} ${endY + 8}`;
-  }
+/** Outsiders come first, and everything else one column after the last identity that reaches it, unless that closes a cycle. */
+function columnsOf(links: readonly Link[], anchors: ReadonlyMap<string, string>): Map<string, number> {
+  const columns = new Map<string, number>();
+  const columnOf = (name: string): number => {
+    if (!columns.has(name)) {
+      columns.set(name, 0);
+      const sources = links.filter(({ to }) => to === name).map(({ from }) => columnOf(from));
+      columns.set(name, sources.length > 0 || anchors.has(name) ? Math.max(0, ...sources) + 1 : 0);
+    }
+    return columns.get(name)!;
+  };
+  return new Map(links.flatMap(({ from, to }) => [from, to]).map((name) => [name, columnOf(name)]));
+}
+
+/** The two verbs meet a box at different heights, so that neither hides the other. */
+function curve(from: Place, to: Place, verb: Link['verb']): string {
+  const level = BOX.height / 2 + (verb === 'pass' ? 12 : 0);
+  const [startX, startY, endY] = [from.x + from.width, from.y + level, to.y + level];
   const middle = startX + GAP.x / 2;
-  return `M${startX} ${startY}C${middle} ${startY} ${middle} ${endY} ${startX + GAP.x - 12} ${endY}H${to.x}`;
+  // In a cycle, the line loops round on the right.
+  return to.x <= from.x
+    ? `M${startX} ${startY - 8}C${middle} ${startY - 8} ${middle} ${endY + 8} ${startX} ${endY + 8}H${to.x + to.width - 1}`
+    : `M${startX} ${startY}C${middle} ${startY} ${middle} ${endY} ${startX + GAP.x - 12} ${endY}H${to.x}`;
 }
 
 /** Breaks after a separator where it can. A name that is too long keeps its end, which tells ARNs and paths apart. */
@@ -89,9 +111,9 @@ function wrap(name: string): string[] {
 }
 
 /** The tooltip has the whole name. */
-function box(name: string, { x, y }: Point): string {
+function box(name: string, { x, y, width }: Place): string {
   const lines = wrap(name);
   const firstLine = y + BOX.height / 2 + 4 - 7 * (lines.length - 1);
-  return `<title>${escapeMarkup(name)}</title><rect x="${x}" y="${y}" width="${BOX.width}" height="${BOX.height}" rx="6"/>`
-    + lines.map((line, index) => `<text x="${x + 8}" y="${firstLine + 14 * index}">${escapeMarkup(line)}</text>`).join('');
+  return `<title>${escapeMarkup(name)}</title><rect x="${x}" y="${y}" width="${width}" height="${BOX.height}" rx="6"/>`
+    + lines.map((line, index) => `<text x="${x + BOX.padding}" y="${firstLine + 14 * index}">${escapeMarkup(line)}</text>`).join('');
 }
