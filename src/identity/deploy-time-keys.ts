@@ -1,7 +1,7 @@
 import { Annotations, CfnResource, IResolveContext, Lazy, Stack, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { Conditions } from '../permissions/conditions';
-import { replaceTokens } from '../private/tokens';
+import { hasToken, replaceTokens } from '../private/tokens';
 
 const PLACEHOLDER = /DEPLOY-TIME-VALUE-(\d+)-END/g;
 
@@ -16,6 +16,9 @@ export class DeployTimeKeys {
 
   /** The same conditions, with placeholders for the deploy-time values in their keys. */
   public mask(conditions: Conditions): Conditions {
+    if (!Object.values(conditions).some((tests) => Object.keys(tests).some(hasToken))) {
+      return conditions;
+    }
     return Object.fromEntries(Object.entries(conditions).map(([operator, tests]) => [
       operator,
       Object.fromEntries(Object.entries(tests).map(([key, value]) => [replaceTokens(key, (marker) => this.placeholder(marker)), value])),

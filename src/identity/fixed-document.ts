@@ -5,7 +5,17 @@ import { tokenMarkers } from '../private/tokens';
 
 const PSEUDO_PARAMETERS = [Aws.PARTITION, Aws.REGION, Aws.ACCOUNT_ID];
 
+interface DocumentJson {
+  readonly Statement: object[];
+  readonly Version: string;
+}
+
 type Permission = Pick<Statement, 'actions' | 'resources' | 'conditions'>;
+
+/** A document as IAM reads it. */
+export function documentJson(statements: readonly Permission[]): DocumentJson {
+  return { Statement: statements.map(statementJson), Version: '2012-10-17' };
+}
 
 /** A statement as IAM reads it. */
 export function statementJson({ actions, resources, conditions }: Permission): object {
@@ -17,13 +27,13 @@ export function statementJson({ actions, resources, conditions }: Permission): o
  * recorded reasons.
  */
 export class FixedDocument extends PolicyDocument {
-  private readonly json: { readonly Statement: object[]; readonly Version: string };
+  private readonly json: DocumentJson;
   private readonly hasReferences: boolean;
   private resolved?: string;
 
   constructor(statements: readonly Permission[]) {
     super();
-    this.json = { Statement: statements.map(statementJson), Version: '2012-10-17' };
+    this.json = documentJson(statements);
     this.hasReferences = statements.some(({ resources }) => Token.isUnresolved(resources))
       || tokenMarkers(JSON.stringify(this.json)).some((marker) => !PSEUDO_PARAMETERS.includes(marker));
   }

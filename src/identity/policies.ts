@@ -7,9 +7,8 @@ import { FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
-import { AvailableRecord, HolderRecord, PermissionsRecord, RECORD_TYPE, RECORD_VERSION, StatementRecord } from '../permissions/record';
+import { AvailableRecord, HolderRecord, RECORD_VERSION, StatementRecord, writeRecord } from '../permissions/record';
 import { Statement, WildcardKind } from '../permissions/statement';
-import { replaceTokens } from '../private/tokens';
 
 const WILDCARD_EXPLANATIONS: Record<WildcardKind, string> = {
   unscopable: 'AWS has no resource type for',
@@ -41,8 +40,7 @@ export function attachPermissions(scope: Construct, context: Context, permission
   });
   const available = Object.values(permissions.policies).flat().filter((statement) => statement.off).map(availableRecord);
 
-  const record: PermissionsRecord = { version: RECORD_VERSION, construct: attachment.construct, holder: attachment.holder, policies, available };
-  scope.node.addMetadata(RECORD_TYPE, record);
+  writeRecord(scope, { version: RECORD_VERSION, construct: attachment.construct, holder: attachment.holder, policies, available });
   for (const { id, message } of permissions.warnings) {
     Annotations.of(scope).addWarningV2(`cdk-k8s-least-privilege:${id}`, message);
   }
@@ -78,5 +76,5 @@ function statementRecord({ actions, reason, wildcard, risk, findings, prop, inve
 }
 
 function availableRecord(statement: Statement): AvailableRecord {
-  return { ...statementRecord(statement), resources: statement.resources.map((resource) => replaceTokens(resource, () => '*')) };
+  return { ...statementRecord(statement), resources: statement.resources };
 }

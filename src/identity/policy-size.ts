@@ -1,5 +1,5 @@
 import { Aws } from 'aws-cdk-lib';
-import { statementJson } from './fixed-document';
+import { documentJson, statementJson } from './fixed-document';
 import { Context } from '../permissions/context';
 import { Statement } from '../permissions/statement';
 import { tokenMarkers } from '../private/tokens';
@@ -7,7 +7,6 @@ import { tokenMarkers } from '../private/tokens';
 /** IAM's limit on a managed policy, in characters other than white space. */
 const MANAGED_POLICY_LIMIT = 6144;
 
-const DOCUMENT_FRAME = JSON.stringify({ Statement: [], Version: '2012-10-17' }).length;
 const LONGEST_PARTITION = 'aws-us-gov'.length;
 const LONGEST_REGION = 'ap-southeast-10'.length;
 const ACCOUNT_LENGTH = 12;
@@ -16,13 +15,16 @@ const LONGEST_UNKNOWN_VALUE = 256;
 
 /** Fails if the statements can outgrow a managed policy, and names the prop that adds the most. */
 export function checkPolicySize(context: Context, policyId: string, statements: readonly Statement[]): void {
-  const sizes = statements.map((statement) => sizeOf(context, statement));
-  const total = sizes.reduce((sum, size) => sum + size + ','.length, DOCUMENT_FRAME);
+  const total = sizeOf(context, documentJson(statements));
   if (total <= MANAGED_POLICY_LIMIT) {
     return;
   }
   const sizeByProp = new Map<string, number>();
-  statements.forEach(({ prop }, index) => prop && sizeByProp.set(prop, (sizeByProp.get(prop) ?? 0) + sizes[index]));
+  for (const statement of statements) {
+    if (statement.prop) {
+      sizeByProp.set(statement.prop, (sizeByProp.get(statement.prop) ?? 0) + sizeOf(context, statementJson(statement)));
+    }
+  }
   const [[largest] = ['the props']] = [...sizeByProp].sort((a, b) => b[1] - a[1]);
   context.inputs.fail(
     largest,
@@ -31,8 +33,8 @@ export function checkPolicySize(context: Context, policyId: string, statements: 
   );
 }
 
-function sizeOf(context: Context, statement: Statement): number {
-  const json = JSON.stringify(statementJson(statement));
+function sizeOf(context: Context, value: object): number {
+  const json = JSON.stringify(value);
   return tokenMarkers(json).reduce((size, marker) => size - marker.length + longestValue(context, marker), json.length);
 }
 

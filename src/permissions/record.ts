@@ -1,6 +1,8 @@
+import type { IConstruct } from 'constructs';
 import type { Rationale } from './statement';
+import { replaceTokens } from '../private/tokens';
 
-/** The type of the construct metadata entry that holds a `PermissionsRecord`. */
+/** The type of the construct metadata entry that holds a `PermissionsRecord`, as JSON text. */
 export const RECORD_TYPE = 'cdk-k8s-least-privilege:permissions';
 
 /** Raise this when a reader of the old format would misread the new one, and keep reading the old one. */
@@ -37,4 +39,14 @@ export interface StatementRecord extends Rationale {
 export interface AvailableRecord extends StatementRecord {
   /** ARN patterns, with `*` for what the prop would supply and for deploy-time values. */
   readonly resources: readonly string[];
+}
+
+/** As text, because synthesis would search an object for tokens, indent it and parse it again. A token would turn the text into a join. */
+export function writeRecord(construct: IConstruct, record: PermissionsRecord): void {
+  construct.node.addMetadata(RECORD_TYPE, replaceTokens(JSON.stringify(record), () => '*'));
+}
+
+/** The record of one of this library's roles or users. */
+export function recordOf(construct: IConstruct): PermissionsRecord {
+  return JSON.parse(construct.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data);
 }

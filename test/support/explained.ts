@@ -1,11 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { Deployment, statementsOf } from './deploy';
-import { PermissionsRecord, RECORD_TYPE } from '../../src/permissions/record';
-
-export function recordOf(construct: IConstruct): PermissionsRecord {
-  return construct.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data;
-}
+import { recordOf } from '../../src/permissions/record';
 
 /** Each statement in a construct's template, with the rationale that the construct recorded for it. */
 export function explainedStatements(construct: IConstruct) {

@@ -10,7 +10,8 @@ export interface Component extends PermissionsRecord {
 
 /** The records that this library's constructs left in an assembly. */
 export function readComponents(metadata: readonly Metadata[], folder: string): Component[] {
-  return metadata.filter(({ type }) => type === RECORD_TYPE).map(({ path, data }) => {
+  return metadata.filter(({ type }) => type === RECORD_TYPE).map(({ path, data: text }) => {
+    const data = parse(text);
     const version = member(data, 'version');
     if (typeof version === 'number' && version > RECORD_VERSION) {
       throw new InputError(folder, `${path} is recorded in format ${version}, and this command reads up to format ${RECORD_VERSION}. `
@@ -21,6 +22,14 @@ export function readComponents(metadata: readonly Metadata[], folder: string): C
     }
     return { ...data, path };
   });
+}
+
+function parse(text: unknown): unknown {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return undefined;
+  }
 }
 
 function isRecord(data: unknown): data is PermissionsRecord {

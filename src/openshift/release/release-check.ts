@@ -3,7 +3,7 @@ import { Construct, IConstruct } from 'constructs';
 import { CredentialsRequest, readCredentialsRequests } from './credentials-requests';
 import { expandAction } from '../../checks/actions/action-table';
 import { hasWildcard } from '../../checks/policy/patterns';
-import { PermissionsRecord, RECORD_TYPE } from '../../permissions/record';
+import { recordOf } from '../../permissions/record';
 import { PropError, quote } from '../../private/prop-error';
 import { OperatorRole, OperatorUser } from '../operator';
 
@@ -96,7 +96,7 @@ function faultsOf(request: CredentialsRequest, identities: readonly OperatorIden
 }
 
 function unansweredActions(request: CredentialsRequest, identity: OperatorIdentity, accepted: readonly string[]): string[] {
-  const { policies, available }: PermissionsRecord = identity.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data;
+  const { policies, available } = recordOf(identity);
   const recorded = [...policies.flatMap((policy) => policy.statements), ...available].flatMap((statement) => statement.actions);
   const answered = new Set([...recorded, ...Object.keys(identity._operator.leftOut), ...accepted].map((action) => action.toLowerCase()));
   const isAnswered = (action: string): boolean => {
