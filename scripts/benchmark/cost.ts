@@ -51,8 +51,11 @@ export function compareCost(): void {
   const growth = (of: 'cpuSeconds' | 'peakMegabytes'): string => ((large[0][of] - five[0][of]) / (small[0][of] - five[0][of])).toFixed(1);
   console.log(`\nTen times the roles take ${growth('cpuSeconds')} times the CPU and ${growth('peakMegabytes')} times the memory, start-up aside.`);
   const bare = run('bare-cluster');
-  const added = karpenter.map((cost) => `${cost.resources - bare.resources} resources and ${cost.functions - bare.functions} Lambdas`);
-  console.log(`To the cluster's stack, our Karpenter IAM adds ${added[0]}; cdk-eks-karpenter, which also installs the chart, adds ${added[1]}.`);
+  console.log(`\n${table(
+    ['Added to the cluster\'s stack by', 'Resources', 'Lambda functions'],
+    ['`KarpenterIam`', 'cdk-eks-karpenter, which also installs the chart']
+      .map((name, side) => [name, String(karpenter[side].resources - bare.resources), String(karpenter[side].functions - bare.functions)]),
+  )}`);
 }
 
 /** The two sides take turns, so that a change in the machine's load meets both. */
