@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { promisify } from 'node:util';
 import * as ts from 'typescript';
 import type { Cost, Holder } from './workloads';
 import { table } from '../markdown';
@@ -8,6 +9,7 @@ import { table } from '../markdown';
 /** Inside the package, so that the workloads import the compiled library by its name. */
 const FOLDER = path.join(__dirname, '..', '..', '.tools', 'benchmark');
 const HOLDERS_PER_CLUSTER = 5;
+const FIRST_CLUSTER = 'c0000-x7k2p';
 
 interface Comparison {
   readonly work: string;
@@ -22,20 +24,23 @@ const BY_HAND = 'the same policies by hand';
 
 const COMPARISONS: Comparison[] = [
   { work: 'import, and the five constructs', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 5, rounds: 11, atMost: 1.25 },
-  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.1 },
-  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 3, atMost: 1.1 },
-  { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 3, atMost: 1 },
-  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 7, atMost: 1 },
+  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 11, atMost: 1.1 },
+  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 7, atMost: 1.1 },
+  { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 7, atMost: 1 },
+  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 21, atMost: 1 },
 ];
 
 /** Prints the CPU time of each workload beside its rival's. */
-export function compareCost(): void {
-  prepare();
-  const results = COMPARISONS.map((comparison) => ({ ...comparison, costs: measure(comparison) }));
+export async function compareCost(): Promise<void> {
+  await prepare();
+  const results: (Comparison & { readonly costs: Cost[] })[] = [];
+  for (const comparison of COMPARISONS) {
+    results.push({ ...comparison, costs: await measure(comparison) });
+  }
   console.log(table(
     ['Work', 'Beside', 'CPU seconds', 'Peak MB', 'Ratio', 'At most'],
     results.map(({ work, beside, atMost, costs: [ours, theirs] }) => {
-      const ratio = ours.cpuSeconds / theirs.cpuSeconds;
+      const ratio = ratioOf([ours, theirs]);
       return [
         work,
         beside,
@@ -50,7 +55,7 @@ export function compareCost(): void {
   const [five, small, large, , karpenter] = results.map(({ costs }) => costs);
   const growth = (of: 'cpuSeconds' | 'peakMegabytes'): string => ((large[0][of] - five[0][of]) / (small[0][of] - five[0][of])).toFixed(1);
   console.log(`\nTen times the roles take ${growth('cpuSeconds')} times the CPU and ${growth('peakMegabytes')} times the memory, start-up aside.`);
-  const bare = run('bare-cluster');
+  const bare = await run('bare-cluster');
   console.log(`\n${table(
     ['Added to the cluster\'s stack by', 'Resources', 'Lambda functions'],
     ['`KarpenterIam`', 'cdk-eks-karpenter, which also installs the chart']
@@ -58,27 +63,33 @@ export function compareCost(): void {
   )}`);
 }
 
-/** The two sides take turns, so that a change in the machine's load meets both. */
-function measure({ workloads, roles, rounds }: Comparison): Cost[] {
-  const runs = Array.from({ length: rounds }, () => workloads.map((name) => run(name, roles / HOLDERS_PER_CLUSTER)));
-  return workloads.map((_, side) => runs.map((round) => round[side]).sort((a, b) => a.cpuSeconds - b.cpuSeconds)[Math.floor(rounds / 2)]);
+/** The round with the median ratio. Both sides run at once, because a shared machine's speed changes by a third within seconds. */
+async function measure({ workloads, roles, rounds }: Comparison): Promise<Cost[]> {
+  const runs: Cost[][] = [];
+  while (runs.length < rounds) {
+    runs.push(await Promise.all(workloads.map((name) => run(name, roles / HOLDERS_PER_CLUSTER))));
+  }
+  return runs.sort((a, b) => ratioOf(a) - ratioOf(b))[Math.floor(rounds / 2)];
 }
 
-function run(name: string, clusters: number = 1, ...keepIn: string[]): Cost {
-  const output = execFileSync(process.execPath, [path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn], {
+function ratioOf([ours, theirs]: Cost[]): number {
+  return ours.cpuSeconds / theirs.cpuSeconds;
+}
+
+async function run(name: string, clusters: number = 1, ...keepIn: string[]): Promise<Cost> {
+  const { stdout } = await promisify(execFile)(process.execPath, [path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn], {
     env: { ...process.env, CDK_VALIDATION: 'false', JSII_DEPRECATED: 'quiet' },
-    encoding: 'utf8',
   });
-  return JSON.parse(output.trim().split('\n').at(-1)!);
+  return JSON.parse(stdout.trim().split('\n').at(-1)!);
 }
 
 /** Compiles the workloads, so that no run pays for a compiler, and copies our policies for the hand-written app. */
-function prepare(): void {
+async function prepare(): Promise<void> {
   fs.mkdirSync(FOLDER, { recursive: true });
   const source = fs.readFileSync(path.join(__dirname, 'workloads.ts'), 'utf8');
   fs.writeFileSync(path.join(FOLDER, 'workloads.js'), ts.transpile(source, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 }));
 
-  run('constructs', 1, path.join(FOLDER, 'cdk.out'));
+  await run('constructs', 1, path.join(FOLDER, 'cdk.out'));
   const { Resources } = JSON.parse(fs.readFileSync(path.join(FOLDER, 'cdk.out', 'Stack0.template.json'), 'utf8'));
   const resources = Object.entries<{ Type: string; Properties?: any }>(Resources);
   const holders = resources.filter(([, { Type }]) => /::(Role|Group)$/.test(Type)).map(([id, { Properties }]): Holder => ({
@@ -87,5 +98,13 @@ function prepare(): void {
       .filter(([, { Type, Properties: policy }]) => Type === 'AWS::IAM::ManagedPolicy' && (policy.Roles ?? policy.Groups)[0].Ref === id)
       .map(([, policy]) => policy.Properties.PolicyDocument.Statement),
   }));
-  fs.writeFileSync(path.join(FOLDER, 'holders.json'), JSON.stringify(holders));
+  fs.writeFileSync(path.join(FOLDER, 'holders.js'), `module.exports = (clusterName) => ${asLiteralOfClusterName(holders)};`);
+}
+
+/** The object literal that a person would write, with a variable wherever the first cluster's name stands. */
+function asLiteralOfClusterName(value: unknown): string {
+  return JSON.stringify(value).replace(/("[^"]*")(:?)/g, (whole, text: string, colon: string) => {
+    const expression = text.replaceAll(FIRST_CLUSTER, '" + clusterName + "');
+    return expression === text ? whole : colon ? `[${expression}]:` : expression;
+  });
 }

@@ -6,9 +6,7 @@ import { printScoreboard } from './scoreboard';
 process.env.CDK_VALIDATION = 'false';
 
 console.log(`Node ${process.version} on ${os.availableParallelism()} cores (${os.cpus()[0].model}). Medians; aws-cdk-lib's validator is off.\n`);
-compareCost();
-console.log();
-printScoreboard(process.argv[2]).catch((error: unknown) => {
+compareCost().then(() => printScoreboard(process.argv[2])).catch((error: unknown) => {
   console.error(error);
   process.exitCode = 1;
 });

@@ -18,7 +18,7 @@ export async function printScoreboard(peersFolder: string | undefined): Promise<
       rows.push([file, path.basename(peer, '.json').slice(`${file}--`.length), ...await score(cases, () => [policy])]);
     }
   }
-  console.log('The cases are our own, model-labelled and simulated. None was run on AWS.\n');
+  console.log('\nThe cases are our own, model-labelled and simulated. None was run on AWS.\n');
   console.log(table(['Cases', 'Policy', 'Needed calls allowed', 'Overreach refused'], rows));
 }
 

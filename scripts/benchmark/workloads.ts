@@ -95,8 +95,8 @@ const WORKLOADS: Record<string, (app: App, count: number) => void> = {
   'constructs': (app, count) => clusters(app, count, withConstructs),
   'by-hand': (app, count) => {
     require('cdk-nag');
-    const holders: Holder[] = JSON.parse(fs.readFileSync(path.join(__dirname, 'holders.json'), 'utf8'));
-    clusters(app, count, (scope) => byHand(scope, holders));
+    const holdersOf: (clusterName: string) => Holder[] = require(path.join(__dirname, 'holders.js'));
+    clusters(app, count, (scope, clusterName) => byHand(scope, holdersOf(clusterName)));
   },
   'tfsec': (app, count) => {
     Validations.of(app).addPlugins(new (library().TfsecChecks)(app));

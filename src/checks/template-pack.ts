@@ -3,8 +3,8 @@ import * as path from 'node:path';
 import { CfnResource, IPolicyValidationContext, PolicyValidationPluginReport, PolicyViolation, Stack, Stage, Validations } from 'aws-cdk-lib';
 import { NagMessageLevel, NagPack, NagPackProps, NagRuleCompliance } from 'cdk-nag';
 import { IConstruct } from 'constructs';
-import { memoize } from './memoize';
 import { Rule } from './rule';
+import { memoize } from '../private/memoize';
 import { append, Template } from './template/template';
 
 /**

@@ -10,14 +10,14 @@ import { IConstruct } from 'constructs';
 export function acknowledge(owner: IConstruct, ruleIds: Iterable<string>, reason: string): void {
   const resource = owner.node.defaultChild;
   if (CfnResource.isCfnResource(resource)) {
-    withShortStackTraces(() => Validations.of(resource).acknowledge(...[...ruleIds].map((id) => ({ id, reason }))));
+    withoutStackTraces(() => Validations.of(resource).acknowledge(...[...ruleIds].map((id) => ({ id, reason }))));
   }
 }
 
 /** The CDK stores a trace with each acknowledgement. Ours would show only this library's frames, at a twentieth of a large app's time. */
-function withShortStackTraces(action: () => void): void {
+function withoutStackTraces(action: () => void): void {
   const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 1;
+  Error.stackTraceLimit = 0;
   try {
     action();
   } finally {

@@ -1,7 +1,8 @@
 import { Aws, IResolveContext, Stack, Token } from 'aws-cdk-lib';
 import { PolicyDocument } from 'aws-cdk-lib/aws-iam';
 import { Statement } from '../permissions/statement';
-import { tokenMarkers } from '../private/tokens';
+import { memoize } from '../private/memoize';
+import { hasToken, tokenMarkers } from '../private/tokens';
 
 const PSEUDO_PARAMETERS = [Aws.PARTITION, Aws.REGION, Aws.ACCOUNT_ID];
 
@@ -29,13 +30,11 @@ export function statementJson({ actions, resources, conditions }: Permission): o
 export class FixedDocument extends PolicyDocument {
   private readonly json: DocumentJson;
   private readonly hasReferences: boolean;
-  private resolved?: string;
 
   constructor(statements: readonly Permission[]) {
     super();
     this.json = documentJson(statements);
-    this.hasReferences = statements.some(({ resources }) => Token.isUnresolved(resources))
-      || tokenMarkers(JSON.stringify(this.json)).some((marker) => !PSEUDO_PARAMETERS.includes(marker));
+    this.hasReferences = statements.some(({ resources, conditions }) => Token.isUnresolved(resources) || refers(resources) || refers(conditions));
   }
 
   public override get isEmpty(): boolean {
@@ -51,10 +50,10 @@ export class FixedDocument extends PolicyDocument {
       return this.json;
     }
     // Synthesis resolves a document three times or more, which is most of its cost. The preparing pass only looks for references,
-    // without which the result cannot change; and what a post-processor returns is not walked again.
+    // and what a post-processor returns is not walked again.
     if (!context.preparing) {
-      const resolved = this.resolved ??= JSON.stringify(Stack.of(context.scope).resolve(this.json));
-      context.registerPostProcessor({ postProcess: () => JSON.parse(resolved) });
+      const resolve = resolverOf(Stack.of(context.scope));
+      context.registerPostProcessor({ postProcess: () => resolvedCopy(this.json, resolve) });
     }
     return {};
   }
@@ -62,6 +61,36 @@ export class FixedDocument extends PolicyDocument {
   public override toJSON(): unknown {
     return this.json;
   }
+}
+
+/** A stack's documents repeat the same few ARNs, so each is resolved once. */
+const resolverOf = memoize((stack: Stack) => {
+  const resolved = new Map<string, unknown>();
+  return (text: string): unknown => resolved.get(text) ?? resolved.set(text, stack.resolve(text)).get(text);
+});
+
+/** Shares nothing with another document, because an override changes a template's objects in place. */
+function resolvedCopy(value: unknown, resolve: (text: string) => unknown): unknown {
+  if (typeof value === 'string') {
+    return hasToken(value) ? resolvedCopy(resolve(value), resolve) : value;
+  }
+  if (Array.isArray(value)) {
+    return value.map((item) => resolvedCopy(item, resolve));
+  }
+  const copy: Record<string, unknown> = {};
+  for (const [key, item] of Object.entries(value as object)) {
+    if (item !== undefined) {
+      copy[key] = resolvedCopy(item, resolve);
+    }
+  }
+  return copy;
+}
+
+/** Whether any text in a JSON value holds a deploy-time value other than a pseudo parameter. */
+function refers(value: string | object | undefined): boolean {
+  return typeof value === 'string'
+    ? hasToken(value) && tokenMarkers(value).some((marker) => !PSEUDO_PARAMETERS.includes(marker))
+    : value !== undefined && Object.values(value).some(refers);
 }
 
 function oneOrMany(values: readonly string[]): string | string[] {

@@ -7,7 +7,7 @@ import { FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
-import { AvailableRecord, HolderRecord, RECORD_VERSION, StatementRecord, writeRecord } from '../permissions/record';
+import { AvailableRecord, HolderRecord, PolicyRecord, RECORD_VERSION, StatementRecord, writeRecord } from '../permissions/record';
 import { Statement, WildcardKind } from '../permissions/statement';
 
 const WILDCARD_EXPLANATIONS: Record<WildcardKind, string> = {
@@ -28,17 +28,18 @@ export interface Attachment {
 
 /** Writes a permission set as managed policies, and records the reasons in the construct's metadata. */
 export function attachPermissions(scope: Construct, context: Context, permissions: PermissionSet, attachment: Attachment): void {
-  const policies = Object.entries(permissions.policies).flatMap(([id, statements]) => {
+  const policies: PolicyRecord[] = [];
+  const available: AvailableRecord[] = [];
+  for (const [id, statements] of Object.entries(permissions.policies)) {
     const granted = statements.filter((statement) => !statement.off);
-    if (granted.length === 0) {
-      return [];
+    if (granted.length > 0) {
+      checkPolicySize(context, id, granted);
+      const policy = createPolicy(scope, id, granted, attachment);
+      acknowledgeFindings(policy, granted);
+      policies.push({ path: policy.node.path, statements: granted.map(statementRecord) });
     }
-    checkPolicySize(context, id, granted);
-    const policy = createPolicy(scope, id, granted, attachment);
-    acknowledgeFindings(policy, granted);
-    return [{ path: policy.node.path, statements: granted.map(statementRecord) }];
-  });
-  const available = Object.values(permissions.policies).flat().filter((statement) => statement.off).map(availableRecord);
+    available.push(...statements.filter((statement) => statement.off).map(availableRecord));
+  }
 
   writeRecord(scope, { version: RECORD_VERSION, construct: attachment.construct, holder: attachment.holder, policies, available });
   for (const { id, message } of permissions.warnings) {
@@ -48,7 +49,9 @@ export function attachPermissions(scope: Construct, context: Context, permission
 
 function createPolicy(scope: Construct, id: string, statements: readonly Statement[], { roles, groups, path }: Attachment): ManagedPolicy {
   const keys = new DeployTimeKeys();
-  const document = new FixedDocument(statements.map((each) => ({ ...each, conditions: each.conditions && keys.mask(each.conditions) })));
+  const document = new FixedDocument(statements.map(({ actions, resources, conditions }) => ({
+    actions, resources, conditions: conditions && keys.mask(conditions),
+  })));
   // No name and no description: a change to either would replace the policy.
   const policy = new ManagedPolicy(scope, id, { document, roles, groups, path });
   keys.unmask(policy, 'PolicyDocument', document.toJSON());
@@ -57,16 +60,20 @@ function createPolicy(scope: Construct, id: string, statements: readonly Stateme
 
 function acknowledgeFindings(policy: ManagedPolicy, statements: readonly Statement[]): void {
   const explanations = Object.entries(WILDCARD_EXPLANATIONS).flatMap(([kind, explanation]) => {
-    const ofKind = statements.filter((statement) => statement.wildcard === kind);
-    const actions = new Set(ofKind.flatMap((statement) => statement.actions));
-    const risks = kind === 'residual' ? new Set(ofKind.map((statement) => statement.risk)) : [];
-    return ofKind.length > 0 ? [`${explanation} ${[...actions].join(', ')}.`, ...risks] : [];
+    const actions = new Set<string>();
+    const risks = new Set<string | undefined>();
+    for (const statement of statements.filter(({ wildcard }) => wildcard === kind)) {
+      statement.actions.forEach((action) => actions.add(action));
+      risks.add(statement.risk);
+    }
+    return actions.size > 0 ? [`${explanation} ${[...actions].join(', ')}.`, ...kind === 'residual' ? risks : []] : [];
   });
   if (explanations.length > 0) {
     acknowledgeWildcards(policy, explanations.join(' '));
   }
-  for (const ruleId of new Set(statements.flatMap((statement) => statement.findings ?? []))) {
-    const risks = new Set(statements.filter((statement) => statement.findings?.includes(ruleId)).map((statement) => statement.risk));
+  const withFindings = statements.filter((statement) => statement.findings);
+  for (const ruleId of new Set(withFindings.flatMap((statement) => statement.findings!))) {
+    const risks = new Set(withFindings.filter((statement) => statement.findings!.includes(ruleId)).map((statement) => statement.risk));
     acknowledge(policy, [ruleId], [...risks].join(' '));
   }
 }
@@ -76,5 +83,5 @@ function statementRecord({ actions, reason, wildcard, risk, findings, prop, inve
 }
 
 function availableRecord(statement: Statement): AvailableRecord {
-  return { ...statementRecord(statement), resources: statement.resources };
+  return { resources: statement.resources, ...statementRecord(statement) };
 }

@@ -35,12 +35,16 @@ export function exceptTagKeys(patterns: readonly string[]): Conditions {
 /** Every one of the conditions holds. */
 export function allOf(...parts: readonly (Conditions | undefined)[]): Conditions {
   const merged: Record<string, Record<string, ConditionValue>> = {};
-  for (const [operator, tests] of parts.flatMap((part) => Object.entries(part ?? {}))) {
-    const repeated = Object.keys(tests).find((key) => merged[operator]?.[key] !== undefined);
-    if (repeated) {
-      throw new Error(`Two ${operator} tests of ${repeated} cannot share a statement: one would replace the other.`);
+  for (const part of parts) {
+    for (const [operator, tests] of Object.entries(part ?? {})) {
+      const into = merged[operator] ??= {};
+      for (const [key, value] of Object.entries(tests)) {
+        if (key in into) {
+          throw new Error(`Two ${operator} tests of ${key} cannot share a statement: one would replace the other.`);
+        }
+        into[key] = value;
+      }
     }
-    merged[operator] = { ...merged[operator], ...tests };
   }
   return merged;
 }

@@ -24,6 +24,12 @@ export interface PermissionSetDefinition {
   readonly warnings?: readonly Warning[];
 }
 
+/** A statement, with the policy that gets its dependencies. */
+interface Caller {
+  readonly caller: Statement;
+  readonly policy: Statement[];
+}
+
 const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
 for (const dependency of HIDDEN_DEPENDENCIES) {
   for (const call of dependency.calls) {
@@ -39,11 +45,16 @@ for (const dependency of HIDDEN_DEPENDENCIES) {
  */
 export function permissionSet(env: Environment, definition: PermissionSetDefinition): PermissionSet {
   const policies = Object.fromEntries(Object.entries(definition.policies).map(([id, statements]) => [id, [...statements]]));
-  const all = Object.values(policies).flat();
-  const callers = Object.values(policies).flatMap((policy) => policy.map((caller) => ({ caller, policy })));
+  const all: Statement[] = [];
+  const granted: Caller[] = [];
+  const off: Caller[] = [];
+  for (const policy of Object.values(policies)) {
+    all.push(...policy);
+    policy.forEach((caller) => (caller.off ? off : granted).push({ caller, policy }));
+  }
 
   // Granted statements go first, so that one that is off never claims a dependency that they share.
-  for (const { caller, policy } of [...callers.filter((each) => !each.caller.off), ...callers.filter((each) => each.caller.off)]) {
+  for (const { caller, policy } of [...granted, ...off]) {
     for (const call of caller.actions) {
       for (const dependency of DEPENDENCIES_BY_CALL.get(call) ?? []) {
         if (definition.ruledOut?.[dependency.when] || (dependency.when === 'tags-in-call' && !demandsTags(caller))) {

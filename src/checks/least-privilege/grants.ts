@@ -1,5 +1,5 @@
+import { memoize } from '../../private/memoize';
 import { Action, expandAction } from '../actions/action-table';
-import { memoize } from '../memoize';
 import { allows, Statement } from '../policy/document';
 import { Holder, holdersOf } from '../policy/holders';
 import { matchesAction } from '../policy/patterns';

@@ -1,6 +1,6 @@
 import { matchesPattern, patternsOverlap } from './patterns';
+import { memoize } from '../../private/memoize';
 import type { ResourceType } from '../actions/action-table';
-import { memoize } from '../memoize';
 import { replacePlaceholders } from '../template/intrinsics';
 
 /** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */

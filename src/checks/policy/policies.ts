@@ -1,5 +1,5 @@
 import { PolicyDocument, readPolicyDocument } from './document';
-import { memoize } from '../memoize';
+import { memoize } from '../../private/memoize';
 import { entries, member } from '../template/intrinsics';
 import { Resource } from '../template/template';
 

@@ -1,4 +1,4 @@
-import { memoize } from '../../memoize';
+import { memoize } from '../../../private/memoize';
 import { Holder, holdersOf } from '../../policy/holders';
 import { GROUP, Policy, ROLE, USER } from '../../policy/policies';
 import { Finding, findingId, Rule } from '../../rule';

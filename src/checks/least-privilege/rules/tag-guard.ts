@@ -1,5 +1,5 @@
+import { memoize } from '../../../private/memoize';
 import { Action, ResourceType } from '../../actions/action-table';
-import { memoize } from '../../memoize';
 import { coversEvery, mayMatch } from '../../policy/arns';
 import {
   acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,

@@ -1,6 +1,6 @@
 import { IDENTITY_WRITES } from './roles';
+import { memoize } from '../../../private/memoize';
 import { Action, isUnscopable, isWrite, ResourceType } from '../../actions/action-table';
-import { memoize } from '../../memoize';
 import { namesNoResource } from '../../policy/arns';
 import { isUnbounded } from '../bounds';
 import { describe, grantRule } from '../grants';
