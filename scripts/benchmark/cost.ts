@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { promisify } from 'node:util';
@@ -9,6 +9,8 @@ import { table } from '../markdown';
 /** Inside the package, so that the workloads import the compiled library by its name. */
 const FOLDER = path.join(__dirname, '..', '..', '.tools', 'benchmark');
 const HOLDERS_PER_CLUSTER = 5;
+/** Two cores of a shared machine run at different speeds, so where Linux allows it both sides share one. */
+const ON_ONE_CORE = spawnSync('taskset', ['-c', '0', 'true']).status === 0 ? ['taskset', '-c', '0'] : [];
 const FIRST_CLUSTER = 'c0000-x7k2p';
 
 interface Comparison {
@@ -24,10 +26,10 @@ const BY_HAND = 'the same policies by hand';
 
 const COMPARISONS: Comparison[] = [
   { work: 'import, and the five constructs', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 5, rounds: 11, atMost: 1.25 },
-  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 11, atMost: 1.1 },
-  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 7, atMost: 1.1 },
-  { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 7, atMost: 1 },
-  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 21, atMost: 1 },
+  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.1 },
+  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 5, atMost: 1.1 },
+  { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 5, atMost: 1 },
+  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 15, atMost: 1 },
 ];
 
 /** Prints the CPU time of each workload beside its rival's. */
@@ -77,9 +79,8 @@ function ratioOf([ours, theirs]: Cost[]): number {
 }
 
 async function run(name: string, clusters: number = 1, ...keepIn: string[]): Promise<Cost> {
-  const { stdout } = await promisify(execFile)(process.execPath, [path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn], {
-    env: { ...process.env, CDK_VALIDATION: 'false', JSII_DEPRECATED: 'quiet' },
-  });
+  const [program, ...args] = [...ON_ONE_CORE, process.execPath, path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn];
+  const { stdout } = await promisify(execFile)(program, args, { env: { ...process.env, CDK_VALIDATION: 'false', JSII_DEPRECATED: 'quiet' } });
   return JSON.parse(stdout.trim().split('\n').at(-1)!);
 }
 

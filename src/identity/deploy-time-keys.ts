@@ -25,6 +25,11 @@ export class DeployTimeKeys {
     ]));
   }
 
+  /** JSON text with the deploy-time values back in place of their placeholders. */
+  public reveal(text: string): string {
+    return this.markers.length === 0 ? text : text.replace(PLACEHOLDER, (_, index: string) => this.markers[Number(index)]);
+  }
+
   /** If anything was masked, writes `document` into the template as a string, as it stands at synthesis. */
   public unmask(owner: IConstruct, property: string, document: unknown): void {
     const resource = owner.node.defaultChild;
@@ -53,8 +58,6 @@ export class DeployTimeKeys {
   /** Takes JSON text, or the `Fn::Join` that makes it, and gives one string with the real values in it. */
   private restore(json: string | { readonly 'Fn::Join': [string, unknown[]] }): string {
     const parts = typeof json === 'string' ? [json] : json['Fn::Join'][1];
-    return parts
-      .map((part) => typeof part === 'string' ? part.replace(PLACEHOLDER, (_, index: string) => this.markers[Number(index)]) : Token.asString(part))
-      .join('');
+    return parts.map((part) => typeof part === 'string' ? this.reveal(part) : Token.asString(part)).join('');
   }
 }

@@ -13,14 +13,10 @@ interface DocumentJson {
 
 type Permission = Pick<Statement, 'actions' | 'resources' | 'conditions'>;
 
-/** A document as IAM reads it. */
-export function documentJson(statements: readonly Permission[]): DocumentJson {
-  return { Statement: statements.map(statementJson), Version: '2012-10-17' };
-}
-
 /** A statement as IAM reads it. */
 export function statementJson({ actions, resources, conditions }: Permission): object {
-  return { Action: oneOrMany(actions), Condition: conditions, Effect: 'Allow', Resource: oneOrMany(resources) };
+  const [Action, Resource] = [oneOrMany(actions), oneOrMany(resources)];
+  return conditions ? { Action, Condition: conditions, Effect: 'Allow', Resource } : { Action, Effect: 'Allow', Resource };
 }
 
 /**
@@ -28,13 +24,24 @@ export function statementJson({ actions, resources, conditions }: Permission): o
  * recorded reasons.
  */
 export class FixedDocument extends PolicyDocument {
+  /** The document without white space, with markers for deploy-time values. */
+  public readonly text: string;
+
   private readonly json: DocumentJson;
-  private readonly hasReferences: boolean;
+  private readonly hasLazyList: boolean;
+  /** The deploy-time values other than pseudo parameters. */
+  private readonly references = new Set<string>();
 
   constructor(statements: readonly Permission[]) {
     super();
-    this.json = documentJson(statements);
-    this.hasReferences = statements.some(({ resources, conditions }) => Token.isUnresolved(resources) || refers(resources) || refers(conditions));
+    this.json = { Statement: statements.map(statementJson), Version: '2012-10-17' };
+    this.text = JSON.stringify(this.json);
+    this.hasLazyList = statements.some(({ resources }) => Token.isUnresolved(resources));
+    for (const marker of tokenMarkers(this.text)) {
+      if (!PSEUDO_PARAMETERS.includes(marker)) {
+        this.references.add(marker);
+      }
+    }
   }
 
   public override get isEmpty(): boolean {
@@ -45,16 +52,20 @@ export class FixedDocument extends PolicyDocument {
     return this.json.Statement.length;
   }
 
+  // Synthesis resolves a document three times or more, and the CDK's walk over every node would be most of its cost.
   public override resolve(context: IResolveContext): unknown {
-    if (this.hasReferences) {
+    if (this.hasLazyList) {
       return this.json;
     }
-    // Synthesis resolves a document three times or more, which is most of its cost. The preparing pass only looks for references,
-    // and what a post-processor returns is not walked again.
-    if (!context.preparing) {
-      const resolve = resolverOf(Stack.of(context.scope));
-      context.registerPostProcessor({ postProcess: () => resolvedCopy(this.json, resolve) });
+    // This pass only looks for references to other stacks.
+    if (context.preparing) {
+      return { references: [...this.references] };
     }
+    const stack = Stack.of(context.scope);
+    // A reference resolves differently once synthesis has exported it, so it is never cached.
+    const resolve = this.references.size > 0 ? (text: string): unknown => stack.resolve(text) : cachingResolverOf(stack);
+    // What a post-processor returns is not walked again.
+    context.registerPostProcessor({ postProcess: () => resolvedCopy(this.json, resolve) });
     return {};
   }
 
@@ -63,34 +74,28 @@ export class FixedDocument extends PolicyDocument {
   }
 }
 
-/** A stack's documents repeat the same few ARNs, so each is resolved once. */
-const resolverOf = memoize((stack: Stack) => {
+/** A stack's documents repeat the same few ARNs. */
+const cachingResolverOf = memoize((stack: Stack) => {
   const resolved = new Map<string, unknown>();
   return (text: string): unknown => resolved.get(text) ?? resolved.set(text, stack.resolve(text)).get(text);
 });
 
 /** Shares nothing with another document, because an override changes a template's objects in place. */
 function resolvedCopy(value: unknown, resolve: (text: string) => unknown): unknown {
-  if (typeof value === 'string') {
-    return hasToken(value) ? resolvedCopy(resolve(value), resolve) : value;
+  if (typeof value === 'string' && hasToken(value)) {
+    return resolvedCopy(resolve(value), resolve);
+  }
+  if (typeof value !== 'object' || value === null) {
+    return value;
   }
   if (Array.isArray(value)) {
     return value.map((item) => resolvedCopy(item, resolve));
   }
   const copy: Record<string, unknown> = {};
-  for (const [key, item] of Object.entries(value as object)) {
-    if (item !== undefined) {
-      copy[key] = resolvedCopy(item, resolve);
-    }
+  for (const key of Object.keys(value)) {
+    copy[key] = resolvedCopy((value as Record<string, unknown>)[key], resolve);
   }
   return copy;
-}
-
-/** Whether any text in a JSON value holds a deploy-time value other than a pseudo parameter. */
-function refers(value: string | object | undefined): boolean {
-  return typeof value === 'string'
-    ? hasToken(value) && tokenMarkers(value).some((marker) => !PSEUDO_PARAMETERS.includes(marker))
-    : value !== undefined && Object.values(value).some(refers);
 }
 
 function oneOrMany(values: readonly string[]): string | string[] {

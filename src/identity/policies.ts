@@ -33,8 +33,7 @@ export function attachPermissions(scope: Construct, context: Context, permission
   for (const [id, statements] of Object.entries(permissions.policies)) {
     const granted = statements.filter((statement) => !statement.off);
     if (granted.length > 0) {
-      checkPolicySize(context, id, granted);
-      const policy = createPolicy(scope, id, granted, attachment);
+      const policy = createPolicy(scope, context, id, granted, attachment);
       acknowledgeFindings(policy, granted);
       policies.push({ path: policy.node.path, statements: granted.map(statementRecord) });
     }
@@ -47,11 +46,13 @@ export function attachPermissions(scope: Construct, context: Context, permission
   }
 }
 
-function createPolicy(scope: Construct, id: string, statements: readonly Statement[], { roles, groups, path }: Attachment): ManagedPolicy {
+function createPolicy(scope: Construct, context: Context, id: string, statements: readonly Statement[], attachment: Attachment): ManagedPolicy {
+  const { roles, groups, path } = attachment;
   const keys = new DeployTimeKeys();
   const document = new FixedDocument(statements.map(({ actions, resources, conditions }) => ({
     actions, resources, conditions: conditions && keys.mask(conditions),
   })));
+  checkPolicySize(context, id, statements, keys.reveal(document.text));
   // No name and no description: a change to either would replace the policy.
   const policy = new ManagedPolicy(scope, id, { document, roles, groups, path });
   keys.unmask(policy, 'PolicyDocument', document.toJSON());
@@ -82,6 +83,6 @@ function statementRecord({ actions, reason, wildcard, risk, findings, prop, inve
   return { actions, reason, wildcard, risk, findings, prop, inverse, neededBy };
 }
 
-function availableRecord(statement: Statement): AvailableRecord {
-  return { resources: statement.resources, ...statementRecord(statement) };
+function availableRecord({ actions, resources, reason, prop, inverse }: Statement): AvailableRecord {
+  return { actions, resources, reason, prop, inverse };
 }

@@ -1,5 +1,5 @@
 import { Aws } from 'aws-cdk-lib';
-import { documentJson, statementJson } from './fixed-document';
+import { statementJson } from './fixed-document';
 import { Context } from '../permissions/context';
 import { Statement } from '../permissions/statement';
 import { tokenMarkers } from '../private/tokens';
@@ -13,16 +13,16 @@ const ACCOUNT_LENGTH = 12;
 /** For a deploy-time value that reached a policy other than through `Inputs`. */
 const LONGEST_UNKNOWN_VALUE = 256;
 
-/** Fails if the statements can outgrow a managed policy, and names the prop that adds the most. */
-export function checkPolicySize(context: Context, policyId: string, statements: readonly Statement[]): void {
-  const total = sizeOf(context, documentJson(statements));
+/** Fails if the statements, whose document is `text`, can outgrow a managed policy, and names the prop that adds the most. */
+export function checkPolicySize(context: Context, policyId: string, statements: readonly Statement[], text: string): void {
+  const total = sizeOf(context, text);
   if (total <= MANAGED_POLICY_LIMIT) {
     return;
   }
   const sizeByProp = new Map<string, number>();
   for (const statement of statements) {
     if (statement.prop) {
-      sizeByProp.set(statement.prop, (sizeByProp.get(statement.prop) ?? 0) + sizeOf(context, statementJson(statement)));
+      sizeByProp.set(statement.prop, (sizeByProp.get(statement.prop) ?? 0) + sizeOf(context, JSON.stringify(statementJson(statement))));
     }
   }
   const [[largest] = ['the props']] = [...sizeByProp].sort((a, b) => b[1] - a[1]);
@@ -33,8 +33,7 @@ export function checkPolicySize(context: Context, policyId: string, statements: 
   );
 }
 
-function sizeOf(context: Context, value: object): number {
-  const json = JSON.stringify(value);
+function sizeOf(context: Context, json: string): number {
   return tokenMarkers(json).reduce((size, marker) => size - marker.length + longestValue(context, marker), json.length);
 }
 

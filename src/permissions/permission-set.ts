@@ -1,7 +1,7 @@
 import { Environment } from './environment';
 import { Circumstance, CIRCUMSTANCES, HIDDEN_DEPENDENCIES, HiddenDependency } from './hidden-dependencies';
 import { regionalReads, serviceLinkedRole } from './recipes';
-import { Statement } from './statement';
+import { amended, Statement } from './statement';
 
 /** Something that the user should know at synthesis. */
 export interface Warning {
@@ -24,12 +24,6 @@ export interface PermissionSetDefinition {
   readonly warnings?: readonly Warning[];
 }
 
-/** A statement, with the policy that gets its dependencies. */
-interface Caller {
-  readonly caller: Statement;
-  readonly policy: Statement[];
-}
-
 const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
 for (const dependency of HIDDEN_DEPENDENCIES) {
   for (const call of dependency.calls) {
@@ -45,31 +39,41 @@ for (const dependency of HIDDEN_DEPENDENCIES) {
  */
 export function permissionSet(env: Environment, definition: PermissionSetDefinition): PermissionSet {
   const policies = Object.fromEntries(Object.entries(definition.policies).map(([id, statements]) => [id, [...statements]]));
-  const all: Statement[] = [];
-  const granted: Caller[] = [];
-  const off: Caller[] = [];
-  for (const policy of Object.values(policies)) {
-    all.push(...policy);
-    policy.forEach((caller) => (caller.off ? off : granted).push({ caller, policy }));
-  }
+  const all = Object.values(policies).flat();
+  const callers = Object.values(policies).flatMap((policy) => policy.filter(hasDependencies).map((caller) => ({ caller, policy })));
 
   // Granted statements go first, so that one that is off never claims a dependency that they share.
-  for (const { caller, policy } of [...granted, ...off]) {
-    for (const call of caller.actions) {
-      for (const dependency of DEPENDENCIES_BY_CALL.get(call) ?? []) {
-        if (definition.ruledOut?.[dependency.when] || (dependency.when === 'tags-in-call' && !demandsTags(caller))) {
-          continue;
-        }
-        const missing = dependency.needs.filter((need) => !all.some((statement) => meets(statement, need, dependency, caller)));
-        if (missing.length > 0) {
-          const statement = { ...grant(env, call, missing, dependency), neededBy: call, prop: caller.prop, off: caller.off };
-          policy.push(statement);
-          all.push(statement);
-        }
+  for (const { caller, policy } of callers.sort((a, b) => Number(a.caller.off ?? false) - Number(b.caller.off ?? false))) {
+    for (const [call, dependency] of dependenciesOf(caller, definition)) {
+      const missing = unmetNeeds(all, dependency, caller);
+      if (missing.length > 0) {
+        const statement = amended(grant(env, call, missing, dependency), { neededBy: call, prop: caller.prop, off: caller.off });
+        policy.push(statement);
+        all.push(statement);
       }
     }
   }
   return { policies, warnings: definition.warnings ?? [] };
+}
+
+function hasDependencies({ actions }: Statement): boolean {
+  return actions.some((call) => DEPENDENCIES_BY_CALL.has(call));
+}
+
+function dependenciesOf(caller: Statement, { ruledOut }: PermissionSetDefinition): [call: string, dependency: HiddenDependency][] {
+  const found: [string, HiddenDependency][] = [];
+  for (const call of caller.actions) {
+    for (const dependency of DEPENDENCIES_BY_CALL.get(call) ?? []) {
+      if (!ruledOut?.[dependency.when] && (dependency.when !== 'tags-in-call' || demandsTags(caller))) {
+        found.push([call, dependency]);
+      }
+    }
+  }
+  return found;
+}
+
+function unmetNeeds(statements: readonly Statement[], dependency: HiddenDependency, caller: Statement): string[] {
+  return dependency.needs.filter((need) => !statements.some((statement) => meets(statement, need, dependency, caller)));
 }
 
 function demandsTags(statement: Statement): boolean {

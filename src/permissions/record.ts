@@ -36,7 +36,7 @@ export interface StatementRecord extends Rationale {
   readonly actions: readonly string[];
 }
 
-export interface AvailableRecord extends StatementRecord {
+export interface AvailableRecord extends Pick<StatementRecord, 'actions' | 'reason' | 'prop' | 'inverse'> {
   /** ARN patterns, with `*` for what the prop would supply and for deploy-time values. */
   readonly resources: readonly string[];
 }

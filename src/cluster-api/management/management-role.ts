@@ -6,6 +6,7 @@ import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
 import { ComponentRole } from '../../identity/component-role';
+import { FixedDocument } from '../../identity/fixed-document';
 import { Identity } from '../../identity/identity';
 import { checkPolicySize } from '../../identity/policy-size';
 import { Context } from '../../permissions/context';
@@ -57,7 +58,8 @@ export class ClusterApiManagementRole extends ComponentRole {
 
   private add(prop: string, cluster: ClusterApiWorkloadCluster): string {
     const name = this.identities.add(this.context.inputs, prop, cluster);
-    checkPolicySize(this.context, 'AssumeRolePolicy', [assumeWorkloadRoles(this.identities.roleArns)]);
+    const statements = [assumeWorkloadRoles(this.identities.roleArns)];
+    checkPolicySize(this.context, 'AssumeRolePolicy', statements, new FixedDocument(statements).text);
     return name;
   }
 }
