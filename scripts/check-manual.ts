@@ -45,8 +45,13 @@ function snippetErrors(): string[] {
   }
   sources.forEach((source, name) => fs.writeFileSync(path.join(FOLDER, name), source));
   const program = ts.createProgram([...sources.keys()].map((name) => path.join(FOLDER, name)), {
-    strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022,
-    lib: ['lib.es2022.d.ts'], types: ['node'],
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.Node16,
+    target: ts.ScriptTarget.ES2022,
+    lib: ['lib.es2022.d.ts'],
+    types: ['node'],
   });
   console.log(`Compiled ${sources.size - 1} snippets.`);
   const host = { getCanonicalFileName: (name: string) => name, getCurrentDirectory: () => FOLDER, getNewLine: () => '' };

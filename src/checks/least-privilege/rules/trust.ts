@@ -92,7 +92,8 @@ function pinsCaller(test: Condition, provider: string): boolean {
     return true;
   }
   const claim = isBuiltIn(provider) ? /:(sub|o?aud|app_id|id|user_id)$/i : /:sub$/i;
-  return claim.test(test.key) && isKeyOf(provider, test.key) && !isPresenceTest(test) && test.values.every((subject) => namesOneSubject(subject, test.key));
+  return claim.test(test.key) && isKeyOf(provider, test.key) && !isPresenceTest(test)
+    && test.values.every((subject) => namesOneSubject(subject, test.key));
 }
 
 function namesOneSubject(subject: string, key: string): boolean {
