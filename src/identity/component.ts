@@ -4,6 +4,7 @@ import { Context } from '../permissions/context';
 import { Environment } from '../permissions/environment';
 import { Inputs } from '../permissions/inputs';
 import { PermissionSet } from '../permissions/permission-set';
+import { partitionOf } from '../private/partition';
 
 /** The service accounts that a component's pods usually run as. */
 export interface Workload {
@@ -25,11 +26,8 @@ export interface Component {
 /** Describes a component once its construct exists, so that errors can name the construct. */
 export type ComponentDefinition = (context: Context) => Component;
 
-/** `RegionInfo` knows more, but loading it adds a fifth to a small app's time. Any other region gets what every partition needs. */
-const PARTITIONS: [regions: RegExp, partition: string][] = [[/^cn-/, 'aws-cn'], [/^us-gov-/, 'aws-us-gov'], [/^[a-z]{2}-[a-z]+-\d+$/, 'aws']];
-
 export function contextOf(scope: Construct): Context {
   const { partition, region, account } = Stack.of(scope);
-  const knownPartition = Token.isUnresolved(partition) ? PARTITIONS.find(([regions]) => regions.test(region))?.[1] : partition;
+  const knownPartition = Token.isUnresolved(partition) ? partitionOf(region) : partition;
   return { env: new Environment({ partition, region, account, knownPartition }), inputs: new Inputs(scope) };
 }

@@ -1,5 +1,6 @@
 import type * as YAML from 'yaml';
 import { InputError } from './input-error';
+import { member } from './json';
 import { checkInputSize, normalizeText, readTextFile } from './text';
 
 /** Far more than anyone writes by hand, and far fewer than an alias bomb expands to. */
@@ -51,14 +52,9 @@ export function formatYaml(documents: readonly unknown[]): string {
     .join('---\n');
 }
 
-/** Whether a parsed value is a mapping. */
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** What lies at a path of keys in a parsed value. A null counts as absent, as it does to Kubernetes. */
 export function valueAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((parent, key) => isMapping(parent) && Object.hasOwn(parent, key) ? parent[key] ?? undefined : undefined, value);
+  return path.reduce((parent, key) => member(parent, key) ?? undefined, value);
 }
 
 function parseDocuments(text: string, source: string, lenient: boolean): YamlDocument[] {

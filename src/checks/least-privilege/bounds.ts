@@ -1,8 +1,8 @@
-import { appliesTo, Principal } from './grants';
+import { Principal } from './grants';
 import { Action, ResourceType } from '../actions/action-table';
 import { coversEvery, namesNoResource } from '../policy/arns';
 import { acceptsAnyValue, demands, demandsAbsence, isNegated, readsRequestTags, requestTagOf, resourceTagOf } from '../policy/conditions';
-import { Condition, Statement } from '../policy/document';
+import { appliesTo, Condition, Statement } from '../policy/document';
 import { isPlaceholder } from '../template/intrinsics';
 
 /** Tells whether a condition is of a kind that can single out the resources that an action may touch. */
@@ -14,7 +14,7 @@ const UNSELECTIVE_KEY = new RegExp(':(Region|AvailabilityZone(Id)?|Tenancy|Resou
   + '|ChangeResourceRecordSets(Actions|RecordTypes))$', 'i');
 
 /** The keys that bound an ordinary write. */
-export const selectsResources: BoundTest = ({ key }, action) => {
+const selectsResources: BoundTest = ({ key }, action) => {
   if (readsRequestTags(key)) {
     // They confine what a call creates, but not which resource a tagging call writes them on.
     return action.accessLevel !== 'Tagging';

@@ -2,7 +2,6 @@ import { memoize } from '../../private/memoize';
 import { Action, expandAction } from '../actions/action-table';
 import { allows, Statement } from '../policy/document';
 import { Holder, holdersOf } from '../policy/holders';
-import { matchesAction } from '../policy/patterns';
 import { IDENTITY_TYPES, policiesIn, Policy, POLICY_TYPES, ROLE, trustPoliciesIn, USER } from '../policy/policies';
 import { Finding, findingId, Rule } from '../rule';
 import { Resource } from '../template/template';
@@ -53,12 +52,6 @@ export function allPoliciesIn(resource: Resource): Policy[] {
 export function grantingPoliciesIn(resource: Resource): Policy[] {
   return policiesIn(resource).filter((policy) => holdersOf(policy).length > 0
     || [ROLE, USER].every((type) => resource.template.referringTo(resource, type, 'PermissionsBoundary').length === 0));
-}
-
-/** Whether a statement's `Action` or `NotAction` takes in an action. */
-export function appliesTo({ actions, notActions }: Statement, action: string): boolean {
-  const matches = (pattern: string): boolean => matchesAction(pattern, action);
-  return notActions.length > 0 ? !notActions.some(matches) : actions.some(matches);
 }
 
 /** How a message names an action that a grant may have only through a wildcard. */

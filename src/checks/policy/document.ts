@@ -1,4 +1,6 @@
-import { alternatives, entries, hasPlaceholder, isObject, isPlaceholder, JsonObject, parseJson } from '../template/intrinsics';
+import { matchesAction } from './patterns';
+import { isObject, JsonObject } from '../../private/json';
+import { alternatives, entries, hasPlaceholder, isPlaceholder, parseJson } from '../template/intrinsics';
 
 /** One key under one operator of a statement's `Condition`. */
 export interface Condition {
@@ -56,6 +58,12 @@ export function readPolicyDocument(document: unknown, template?: unknown): Polic
 /** The statements that grant something. */
 export function allows(document: PolicyDocument): Statement[] {
   return document.statements.filter((statement) => statement.effect === 'Allow');
+}
+
+/** Whether a statement's `Action` or `NotAction` takes in an action. */
+export function appliesTo({ actions, notActions }: Statement, action: string): boolean {
+  const matches = (pattern: string): boolean => matchesAction(pattern, action);
+  return notActions.length > 0 ? !notActions.some(matches) : actions.some(matches);
 }
 
 class DocumentReader {

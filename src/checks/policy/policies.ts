@@ -1,6 +1,7 @@
 import { PolicyDocument, readPolicyDocument } from './document';
+import { member } from '../../private/json';
 import { memoize } from '../../private/memoize';
-import { entries, member } from '../template/intrinsics';
+import { entries } from '../template/intrinsics';
 import { Resource } from '../template/template';
 
 export const ROLE = 'AWS::IAM::Role';

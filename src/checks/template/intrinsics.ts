@@ -1,19 +1,8 @@
+import { isObject, member } from '../../private/json';
 import { digest } from '../digest';
-
-/** A JSON object. */
-export type JsonObject = { readonly [key: string]: unknown };
 
 const PLACEHOLDER = /<[\w:.-]+>/g;
 const DYNAMIC_REFERENCE = /\{\{resolve:.*?\}\}/g;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** A member of what may or may not be an object. */
-export function member(value: unknown, key: string): unknown {
-  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-}
 
 /** The text that stands for a deploy-time value, such as `<AWS::Partition>` or `<Bucket.Arn>`. */
 export function placeholder(name: string): string {

@@ -1,5 +1,6 @@
-import { isObject, member, placeholder } from './intrinsics';
+import { placeholder } from './intrinsics';
 import { Value } from './value';
+import { isObject, member } from '../../private/json';
 
 /** For the types that others refer to by name, the property that holds the name. */
 const NAME_PROPERTIES = new Map([

@@ -1,4 +1,5 @@
-import { alternatives, entries, hasPlaceholder, isObject, member, parseJson } from './intrinsics';
+import { alternatives, entries, hasPlaceholder, parseJson } from './intrinsics';
+import { isObject, member } from '../../private/json';
 
 /**
  * A property of a resource, which may be missing or known only at deploy time.

@@ -1,6 +1,5 @@
 import { Component } from './records';
 import { Statement } from '../../checks/policy/document';
-import { matchesAction } from '../../checks/policy/patterns';
 import { Rationale } from '../../permissions/statement';
 
 /** A statement that an identity holds. Its texts name deploy-time values by construct path: `<Prod/Key.Arn>`. */
@@ -39,11 +38,6 @@ export interface Identity {
   /** The permissions boundary, with its statements if the assembly defines it. */
   readonly boundary?: { readonly arn: string; readonly statements: readonly Statement[] };
   readonly acknowledgements: readonly Acknowledgement[];
-}
-
-export function coversAction({ actions, notActions }: Statement, action: string): boolean {
-  const matches = (pattern: string): boolean => matchesAction(pattern, action);
-  return notActions.length > 0 ? !notActions.some(matches) : actions.some(matches);
 }
 
 /** Whether instances can hold the role. */

@@ -1,6 +1,8 @@
 import { membersOf, Stack } from './stacks';
 import { digest } from '../../checks/digest';
-import { alternatives, isObject, JsonObject, member, placeholder, replacePlaceholders } from '../../checks/template/intrinsics';
+import { alternatives, placeholder, replacePlaceholders } from '../../checks/template/intrinsics';
+import { isObject, JsonObject, member } from '../../private/json';
+import { partitionOf } from '../../private/partition';
 
 /** Where a name of the linked templates comes from. */
 export interface Origin {
@@ -117,6 +119,7 @@ export class Linker {
 
   private linkRef(name: string, stack: Stack, steps: number): unknown {
     if (name.startsWith('AWS::')) {
+      // Whether the CDK writes the partition out depends on a feature flag, which must not look like a change.
       return member({ 'AWS::AccountId': stack.account, 'AWS::Region': stack.region, 'AWS::Partition': partitionOf(stack.region) }, name);
     }
     const { parent } = stack;
@@ -142,15 +145,4 @@ export function asPattern(text: string): string {
 /** A labelled text with the plain placeholders that the checks' functions know. */
 export function unlabelled(text: string): string {
   return text.replace(LABEL, placeholder('Value'));
-}
-
-/** Whether the CDK writes the partition out depends on a feature flag, which must not look like a change. */
-function partitionOf(region = ''): string | undefined {
-  if (region.startsWith('cn-')) {
-    return 'aws-cn';
-  }
-  if (region.startsWith('us-gov-')) {
-    return 'aws-us-gov';
-  }
-  return /^[a-z]{2}-[a-z]+-\d+$/.test(region) ? 'aws' : undefined;
 }

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { isObject, JsonObject, member } from '../../checks/template/intrinsics';
 import { InputError } from '../../private/input-error';
+import { isObject, JsonObject, member } from '../../private/json';
 import { readTextFile } from '../../private/text';
 
 /** One entry of a construct's metadata. */

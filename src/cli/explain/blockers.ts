@@ -1,5 +1,6 @@
 import { Cause, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
-import { coversAction, Identity } from '../assembly/identity';
+import { appliesTo } from '../../checks/policy/document';
+import { Identity } from '../assembly/identity';
 import { AwsDenial, PolicyType } from '../log/denial';
 import { listOf } from '../words';
 
@@ -45,7 +46,7 @@ export function blocked(denial: AwsDenial, identity: Identity | undefined): Diag
     return undefined;
   }
   const name = deniedBy ?? (policyType === 'boundary' ? identity?.boundary?.arn : undefined);
-  const ownDenies = policyType in BLOCKERS ? [] : identity?.grants.filter((grant) => grant.effect === 'Deny' && action && coversAction(grant, action)) ?? [];
+  const ownDenies = policyType in BLOCKERS ? [] : identity?.grants.filter((grant) => grant.effect === 'Deny' && action && appliesTo(grant, action)) ?? [];
   return {
     cause: blocker.cause ?? (explicit ? 'explicit-deny' : 'unknown'),
     why: [

@@ -3,8 +3,8 @@ import { coversResource, passes, testsRegion, testsRoute, valuesOf } from './cov
 import { APP_OWNER, Diagnosis, NamedDenial, nextStep, props, shown } from './diagnosis';
 import { hiddenBehind } from './hidden';
 import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../checks/policy/conditions';
-import { Condition } from '../../checks/policy/document';
-import { coversAction, Grant, Identity, titleOf } from '../assembly/identity';
+import { appliesTo, Condition } from '../../checks/policy/document';
+import { Grant, Identity, titleOf } from '../assembly/identity';
 import { asPattern } from '../assembly/linker';
 import { listOf, unique } from '../words';
 
@@ -14,7 +14,7 @@ const DEPLOYED = 'This holds if the assembly is what is deployed: `cdk diff` sho
 
 /** Compares a denial with what the assembly gives the caller. */
 export function inAssembly(denial: NamedDenial, identity: Identity, identities: readonly Identity[]): Diagnosis {
-  const grants = identity.grants.filter((grant) => grant.effect === 'Allow' && coversAction(grant, denial.action));
+  const grants = identity.grants.filter((grant) => grant.effect === 'Allow' && appliesTo(grant, denial.action));
   const answer = grants.length === 0 ? actionIsMissing(denial, identity) : actionIsGranted(denial, identity, grants, identities);
   return { ...answer, who: APP_OWNER };
 }
@@ -35,7 +35,7 @@ export function setProps({ action, resource }: NamedDenial, { components }: Iden
 
 function actionIsMissing(denial: NamedDenial, identity: Identity): Answer {
   const { action } = denial;
-  const hidden = hiddenBehind(denial, (call) => identity.grants.some((grant) => coversAction(grant, call)));
+  const hidden = hiddenBehind(denial, (call) => identity.grants.some((grant) => appliesTo(grant, call)));
   const byProp = setProps(denial, identity);
   const byConfiguration = identity.components.flatMap(({ construct, path }) => offersOf(action)
     .filter(({ entry }) => entry.constructs.includes(construct) && entry.decidedBy[action])

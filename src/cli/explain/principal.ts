@@ -1,8 +1,9 @@
 import { nameOf, offersOf } from './catalogue';
 import { Diagnosis } from './diagnosis';
 import { describeOffers } from './from-catalogue';
+import { appliesTo } from '../../checks/policy/document';
 import { matchesPattern } from '../../checks/policy/patterns';
-import { coversAction, Identity, isInstanceRole } from '../assembly/identity';
+import { Identity, isInstanceRole } from '../assembly/identity';
 import { asPattern } from '../assembly/linker';
 import { AwsDenial } from '../log/denial';
 import { listOf } from '../words';
@@ -76,7 +77,7 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identi
 /** Whether it is normal for an instance's own role to make this call. */
 function isForInstance(action: string, role: string, identity: Identity | undefined): boolean {
   if (identity?.components.length && isInstanceRole(identity)) {
-    return identity.grants.some((grant) => coversAction(grant, action)) || candidatesFor(action, [identity]).length > 0;
+    return identity.grants.some((grant) => appliesTo(grant, action)) || candidatesFor(action, [identity]).length > 0;
   }
   // Only the role's name tells a control plane from a worker, which has no more than what several kinds of node share.
   const holders = offersOf(action).filter(({ entry }) => entry.forInstances).length;

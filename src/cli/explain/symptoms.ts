@@ -2,7 +2,8 @@ import { offersOf } from './catalogue';
 import { APP_OWNER, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { createLinkedRole, describeOffers } from './from-catalogue';
 import { setProps } from './in-assembly';
-import { coversAction, Identity } from '../assembly/identity';
+import { appliesTo } from '../../checks/policy/document';
+import { Identity } from '../assembly/identity';
 import { AwsDenial, Symptom } from '../log/denial';
 
 /** The first thing that EBS asks of a key. */
@@ -16,7 +17,7 @@ export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: rea
   /** @param call one that the caller must hold, to leave out the identities that cannot have been it */
   const granting = (action: string, lead: string, call?: string): string[] => {
     const inApp = identities
-      .filter(({ grants }) => !call || grants.some((grant) => coversAction(grant, call)))
+      .filter(({ grants }) => !call || grants.some((grant) => appliesTo(grant, call)))
       .flatMap((identity) => setProps({ ...denial, action }, identity).slice(0, 1));
     const offers = offersOf(action).filter(({ entry }) => !call || offersOf(call).some((offer) => offer.entry === entry));
     return inApp.length > 0 ? [lead, ...inApp] : describeOffers(action, offers);

@@ -1,6 +1,6 @@
 import { phrase } from './readings';
 import { findAction } from '../../checks/actions/action-table';
-import { member } from '../../checks/template/intrinsics';
+import { member } from '../../private/json';
 
 /** IAM's prefixes for the services that SDKs or CloudTrail call something else. */
 const PREFIXES = {

@@ -1,8 +1,8 @@
 import { findAction, isUnscopable } from '../../checks/actions/action-table';
-import { Condition, Statement } from '../../checks/policy/document';
+import { appliesTo, Condition, Statement } from '../../checks/policy/document';
 import { hasWildcard, matchesPattern } from '../../checks/policy/patterns';
 import { WildcardKind } from '../../permissions/statement';
-import { Acknowledgement, coversAction, Grant, Identity, serviceAccountsOf } from '../assembly/identity';
+import { Acknowledgement, Grant, Identity, serviceAccountsOf } from '../assembly/identity';
 import { asPattern } from '../assembly/linker';
 import { unique } from '../words';
 
@@ -111,7 +111,7 @@ function linksOf(identity: Identity, all: readonly Identity[]): Link[] {
     return pods.length > 0 ? pods : statement.principals.flatMap(({ id }) => (id === '*' ? anyone : named(id, all)));
   });
   const reached = (verb: Link['verb'], action: string): Link[] => allows(identity.grants)
-    .filter((grant) => coversAction(grant, action))
+    .filter((grant) => appliesTo(grant, action))
     .flatMap(({ resources, notResources }) => (notResources.length > 0 ? `any role but ${notResources.join(', ')}` : resources))
     .flatMap((resource) => (resource === '*' ? 'any role' : named(resource, all)))
     .map((to) => ({ from: identity.path, verb, to }));

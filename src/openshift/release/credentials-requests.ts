@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { InputError } from '../../private/input-error';
+import { isObject } from '../../private/json';
 import { quote } from '../../private/prop-error';
-import { isMapping, readYamlFile, valueAt } from '../../private/yaml';
+import { readYamlFile, valueAt } from '../../private/yaml';
 import { SecretRef } from '../secrets';
 
 const EXTRACT = 'oc adm release extract --credentials-requests --cloud=aws';
@@ -70,7 +71,7 @@ class Manifest {
   private allowedActions(): string[] {
     const field = 'spec.providerSpec.statementEntries';
     const entries = this.at(field);
-    if (!Array.isArray(entries) || !entries.every(isMapping)) {
+    if (!Array.isArray(entries) || !entries.every(isObject)) {
       this.fail(field, entries, 'a list of statements');
     }
     return entries.flatMap(({ effect, action }, index) => {

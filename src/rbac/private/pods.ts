@@ -1,5 +1,6 @@
 import { ChartObject, listAt } from './render';
-import { isMapping, valueAt } from '../../private/yaml';
+import { isObject } from '../../private/json';
+import { valueAt } from '../../private/yaml';
 
 /** Volume types that the restricted SCCs and the restricted Pod Security level both allow. */
 export const HARMLESS_VOLUMES = ['configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'image', 'persistentVolumeClaim', 'projected', 'secret'];
@@ -36,7 +37,7 @@ export class Setting {
 
   /** The entries of this mapping whose keys pass the test. */
   public entries(test: (key: string) => boolean): Setting[] {
-    return Object.keys(isMapping(this.value) ? this.value : {}).filter(test).map((key) => this.at(key)).filter(({ isSet }) => isSet);
+    return Object.keys(isObject(this.value) ? this.value : {}).filter(test).map((key) => this.at(key)).filter(({ isSet }) => isSet);
   }
 }
 

@@ -1,7 +1,8 @@
 import { isDnsLabel } from './validation';
 import { InputError } from '../../private/input-error';
+import { isObject } from '../../private/json';
 import { normalizeText } from '../../private/text';
-import { isMapping, parseYaml, valueAt } from '../../private/yaml';
+import { parseYaml, valueAt } from '../../private/yaml';
 
 /** How Helm treats an object with a `helm.sh/hook` annotation. */
 export interface Hook {
@@ -104,12 +105,12 @@ export function groupOf(apiVersion: string): string {
 }
 
 function flatten(value: unknown): unknown[] {
-  const isList = isMapping(value) && String(value.kind).endsWith('List') && ('items' in value || value.kind === 'List');
+  const isList = isObject(value) && String(value.kind).endsWith('List') && ('items' in value || value.kind === 'List');
   return isList ? listAt(value, 'items').filter((item) => item !== null).flatMap(flatten) : [value];
 }
 
 function identify(body: unknown, error: (problem: string) => Error): Pick<ChartObject, 'group' | 'kind' | 'name' | 'namespace' | 'body'> {
-  if (!isMapping(body) || !isText(body.apiVersion) || !isText(body.kind)) {
+  if (!isObject(body) || !isText(body.apiVersion) || !isText(body.kind)) {
     throw error('This document has no apiVersion or no kind. Pass the output of `helm template --include-crds`.');
   }
   const name = valueAt(body, 'metadata', 'name');

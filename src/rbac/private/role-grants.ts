@@ -2,7 +2,8 @@ import { allow, allowUnnamed, Grant } from './grants';
 import { RBAC_GROUP } from './manifests';
 import type { Release, ReleaseObject } from './release';
 import { isText, objectError } from './render';
-import { isMapping, valueAt } from '../../private/yaml';
+import { isObject } from '../../private/json';
+import { valueAt } from '../../private/yaml';
 
 /** Hundreds of times what a large operator's rule has. */
 const MAX_GRANTS_PER_RULE = 100_000;
@@ -28,7 +29,7 @@ function heldRules(role: ReleaseObject): Grant[] {
       + 'Turn the role off in the chart\'s values, or set escalate (for the command, --escalate), which amounts to cluster-admin.');
   }
   const rules = valueAt(role.body, 'rules') ?? [];
-  if (!Array.isArray(rules) || !rules.every(isMapping)) {
+  if (!Array.isArray(rules) || !rules.every(isObject)) {
     throw objectError(role, 'has rules that are not a list of mappings.');
   }
   return rules.flatMap((rule, index) => {

@@ -2,11 +2,11 @@ import { HIDDEN_DEPENDENCIES, HiddenDependency } from '../../../permissions/hidd
 import { Action, findAction, isWrite, ResourceType } from '../../actions/action-table';
 import { mayMatch, shareResource } from '../../policy/arns';
 import { demands, isPresenceTest, readsRequestTags } from '../../policy/conditions';
-import { Statement } from '../../policy/document';
+import { appliesTo, Statement } from '../../policy/document';
 import { hasWildcard, matchesAction } from '../../policy/patterns';
 import { hasPlaceholder } from '../../template/intrinsics';
 import { append } from '../../template/template';
-import { appliesTo, describe, Grant, grantRule, Principal } from '../grants';
+import { describe, Grant, grantRule, Principal } from '../grants';
 
 const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();
 HIDDEN_DEPENDENCIES.forEach((dependency) => dependency.calls.forEach((call) => append(DEPENDENCIES_BY_CALL, call.toLowerCase(), dependency)));

@@ -1,8 +1,9 @@
+import { isObject } from '../../../private/json';
 import { memoize } from '../../../private/memoize';
 import { Holder, holdersOf } from '../../policy/holders';
 import { GROUP, Policy, ROLE, USER } from '../../policy/policies';
 import { Finding, findingId, Rule } from '../../rule';
-import { alternatives, isObject, replacePlaceholders } from '../../template/intrinsics';
+import { alternatives, replacePlaceholders } from '../../template/intrinsics';
 import { allPoliciesIn, IAM_TYPES } from '../grants';
 
 /** IAM's limits, in characters other than white space. */

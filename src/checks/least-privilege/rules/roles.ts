@@ -1,11 +1,12 @@
 import { Action } from '../../actions/action-table';
 import { shareResource } from '../../policy/arns';
 import { resourceTagOf } from '../../policy/conditions';
+import { appliesTo } from '../../policy/document';
 import { Holder } from '../../policy/holders';
 import { Rule } from '../../rule';
 import { Resource } from '../../template/template';
 import { BoundTest, isBounded, isUnbounded } from '../bounds';
-import { appliesTo, describe, Grant, grantRule, Principal, Verdict } from '../grants';
+import { describe, Grant, grantRule, Principal, Verdict } from '../grants';
 
 const PASS_ROLE = 'iam:PassRole';
 const ASSUME_ROLE = 'sts:AssumeRole';

@@ -4,11 +4,11 @@ import { coversEvery, mayMatch } from '../../policy/arns';
 import {
   acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,
 } from '../../policy/conditions';
-import { Condition, Statement } from '../../policy/document';
+import { appliesTo, Condition, Statement } from '../../policy/document';
 import { matchesPattern, patternsOverlap } from '../../policy/patterns';
 import { append } from '../../template/template';
 import { confines, isBounded } from '../bounds';
-import { appliesTo, describe, grantRule, Principal } from '../grants';
+import { describe, grantRule, Principal } from '../grants';
 
 /** A tag that a resource must have, with the patterns of which its value must match one. */
 interface Guard {
