@@ -2,6 +2,7 @@ import { NodeFeatures } from './node-features';
 import { allOf, resourceTag } from '../permissions/conditions';
 import { Context } from '../permissions/context';
 import { Environment } from '../permissions/environment';
+import { UNBOUNDED_WRITE } from '../permissions/findings';
 import { FORMATS } from '../permissions/formats';
 import { bounded, residual, unscopable } from '../permissions/recipes';
 import { Statement, whenOn } from '../permissions/statement';
@@ -49,7 +50,7 @@ export function pullImages({ env, inputs }: Context, options: NodeFeatures): Sta
       ...pull,
       resources: [env.arn('ecr', 'repository/*', { region: '*', account: '*' })],
       risk: 'A node can pull any image of this account, and fill its pull-through caches. ecrRepositories narrows that.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
   ]);
 }
@@ -61,7 +62,7 @@ export function sessionManager({ env, inputs }: Context, options: NodeFeatures):
       resources: env.everyEc2('instance'),
       reason: 'The SSM agent reports its instance as online.',
       risk: 'IAM does not tie the agent\'s report to the instance that sends it.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
     unscopable(
       ['ssmmessages:CreateControlChannel', 'ssmmessages:CreateDataChannel', 'ssmmessages:OpenControlChannel', 'ssmmessages:OpenDataChannel'],

@@ -32,6 +32,11 @@ export function exceptTagKeys(patterns: readonly string[]): Conditions {
   return condition('ForAllValues:StringNotLike', 'aws:TagKeys', patterns);
 }
 
+/** The call names the tags that it changes. A DeleteTags that names no key removes every tag, and passes any `ForAllValues` test. */
+export function namesTagKeys(): Conditions {
+  return condition('Null', 'aws:TagKeys', 'false');
+}
+
 /** Every one of the conditions holds. */
 export function allOf(...parts: readonly (Conditions | undefined)[]): Conditions {
   const merged: Record<string, Record<string, ConditionValue>> = {};

@@ -1,4 +1,4 @@
-import { Conditions, equals } from './conditions';
+import { condition, Conditions, equals } from './conditions';
 
 /** Where a component runs. Each part may be a deploy-time value. */
 export interface Location {
@@ -67,5 +67,10 @@ export class Environment {
   /** The call goes to our region. Wrong for IAM, Route 53, pricing and other services that answer elsewhere. */
   public inRegion(): Conditions {
     return equals('aws:RequestedRegion', this.region);
+  }
+
+  /** The bucket is in our account. One that does not exist has no account, and its callers wait for S3 to say that it is gone. */
+  public ownBucketIfAny(): Conditions {
+    return condition('StringEqualsIfExists', 'aws:ResourceAccount', this.account);
   }
 }

@@ -1,6 +1,7 @@
 import { Stack, Token } from 'aws-cdk-lib';
-import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
-import { CfnRole, IManagedPolicy, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { ISecurityGroupRef, ISubnetRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { ITargetGroupRef } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { CfnRole, IInstanceProfileRef, IManagedPolicy, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { IConstruct } from 'constructs';
 import { Format, FORMATS, LONGEST_IAM_PATH, PLAIN_TEXT } from './formats';
@@ -98,6 +99,24 @@ export class Inputs {
 
   public vpcId(vpc: IVPCRef | undefined): string | undefined {
     return vpc === undefined ? undefined : this.text('vpc', vpc?.vpcRef?.vpcId, FORMATS.vpcId);
+  }
+
+  public subnetIds(subnets: readonly ISubnetRef[] | undefined): string[] {
+    const given = this.notEmpty('subnets', subnets, 'List at least one subnet, or leave it out.');
+    return this.list('subnets', given, (prop, subnet) => this.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId));
+  }
+
+  public securityGroupIds(groups: readonly ISecurityGroupRef[] | undefined): string[] {
+    return this.list('securityGroups', groups, (prop, group) => this.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  }
+
+  public targetGroupArns(groups: readonly ITargetGroupRef[] | undefined): string[] {
+    return this.list('targetGroups', groups, (prop, group) => this.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
+  }
+
+  public instanceProfileArns(profiles: readonly IInstanceProfileRef[] | undefined): string[] {
+    return this.list('instanceProfiles', profiles, (prop, profile) =>
+      this.text(prop, profile?.instanceProfileRef?.instanceProfileArn, FORMATS.instanceProfileArn));
   }
 
   /** The CDK drops anything but a policy without a word, which would leave the principal with no boundary. */

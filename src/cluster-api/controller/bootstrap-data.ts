@@ -43,8 +43,7 @@ export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
 
 /** Bucket names are global, so the account is tested too. */
 export function bootstrapBucket({ env }: WorkloadCluster, buckets: readonly string[]): Statement[] {
-  // A bucket that does not exist has no account, and the controller relies on that answer when it cleans up.
-  const oursIfItExists = condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account);
+  const oursIfItExists = env.ownBucketIfAny();
   return [
     { actions: s3('CreateBucket'), resources: buckets, conditions: env.inRegion(), reason: 'The controller creates the bucket for Ignition\'s data.' },
     {

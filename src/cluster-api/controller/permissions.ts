@@ -43,8 +43,7 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
   const subnetIds = usersSubnetIds(inputs, options);
   const nodeRoleArns = inputs.nodeRoleArns(options.nodeRoles);
   const eksRoleArns = inputs.list('eksRoles', options.eksRoles, (prop, role) => inputs.roleArn(prop, role));
-  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
-    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
   const reservationIds = inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId);
   const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);
   const bucket = options.bootstrapBucket;
@@ -112,6 +111,5 @@ function usersSubnetIds(inputs: Inputs, { vpc, subnets }: ClusterApiControllerOp
   if (subnets !== undefined && vpc === undefined) {
     inputs.fail('vpc', 'is missing, although subnets is given', 'Give the VPC that holds those subnets.');
   }
-  return inputs.list('subnets', inputs.notEmpty('subnets', subnets, 'List at least one subnet, or leave it out.'), (prop, subnet) =>
-    inputs.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId));
+  return inputs.subnetIds(subnets);
 }

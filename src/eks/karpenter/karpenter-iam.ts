@@ -127,8 +127,7 @@ export class KarpenterIam extends Construct {
       queueName: queueNameOf(interruptionQueue),
       nodeRole: nodeRoles[0],
       instanceProfile: instanceProfiles?.[0],
-      subnetIds: inputs.list('subnets', inputs.notEmpty('subnets', props.subnets, 'List at least one subnet, or leave it out.'), (prop, subnet) =>
-        inputs.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId)),
+      subnetIds: inputs.subnetIds(props.subnets),
     };
     const identity = this.controller._boundIdentity;
     this.namespace = identity.workload?.namespace;

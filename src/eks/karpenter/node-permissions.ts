@@ -3,6 +3,7 @@ import { pullImages, sessionManager } from '../../kubernetes/node-permissions';
 import { condition, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
@@ -60,7 +61,7 @@ function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined
       conditions: inVpc('ArnLikeIfExists'),
       reason: 'The VPC CNI gives pods their addresses. It tags a node\'s first interface itself, so no tag can confine it.',
       risk: 'A node can change any network interface of the VPC, or without vpc of the region. Give the CNI its own role, and turn vpcCni off.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
     vpcId ? bounded(placeInterfaces) : residual({ ...placeInterfaces, risk: 'A node can create interfaces in any VPC of the region. vpc narrows that.' }),
     residual({

@@ -31,10 +31,8 @@ export function karpenterPermissions(context: Context, options: KarpenterOptions
   const cluster: KarpenterCluster = { env, name: inputs.text('clusterName', options.clusterName, FORMATS.clusterName), releases };
   const vpcId = inputs.vpcId(options.vpc);
   const amiOwners = inputs.texts('amiOwners', inputs.notEmpty('amiOwners', options.amiOwners, 'List at least one owner, or leave it out.'), AMI_OWNER);
-  const usersProfiles = inputs.list(
-    'instanceProfiles',
+  const usersProfiles = inputs.instanceProfileArns(
     inputs.notEmpty('instanceProfiles', options.instanceProfiles, 'List the profiles that your node classes name, or leave it out.'),
-    (prop, profile) => inputs.text(prop, profile?.instanceProfileRef?.instanceProfileArn, FORMATS.instanceProfileArn),
   );
 
   return permissionSet(env, {

@@ -3,7 +3,8 @@ import { EDIT_INGRESS } from '../../kubernetes/security-groups';
 import { Conditions } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
-import { Format, FORMATS } from '../../permissions/formats';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
+import { Format } from '../../permissions/formats';
 import { bounded, regionalReads, residual, unscopable } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 
@@ -21,10 +22,8 @@ const USER_POOL_ARN: Format = {
 
 /** Target groups and security groups that the controller does not own. */
 export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerRoleProps): Statement[] {
-  const targetGroupArns = inputs.list('targetGroups', options.targetGroups, (prop, group) =>
-    inputs.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
-  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
-    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  const targetGroupArns = inputs.targetGroupArns(options.targetGroups);
+  const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
   return [
     ...whenGiven('targetGroups', targetGroupArns, (resources) => [{
       actions: ['elasticloadbalancing:DeregisterTargets', 'elasticloadbalancing:RegisterTargets'],
@@ -56,7 +55,7 @@ export function protections({ env, inputs }: Context, options: LoadBalancerContr
 function firewall(env: Environment, webAclArns: readonly string[], ours: Conditions): Statement[] {
   const balancers = env.elb('loadbalancer/app/*');
   const risk = 'It can attach a listed web ACL to, or detach any from, every application load balancer of the region.';
-  const findings = ['LeastPrivilege-UnboundedWrite'];
+  const findings = [UNBOUNDED_WRITE];
   return [
     { actions: ['wafv2:AssociateWebACL', 'wafv2:GetWebACL'], resources: webAclArns, reason: 'An annotation puts one of these web ACLs on a load balancer.' },
     regionalReads(env, ['wafv2:ListWebACLs'], 'An annotation may give a web ACL by its name.'),
@@ -93,7 +92,7 @@ function shield(env: Environment): Statement[] {
       resources: [env.arn('shield', 'protection/*', { region: '' })],
       reason: 'The controller finds a load balancer\'s protection, which it does not tag, and removes it when the annotation says so.',
       risk: 'It can remove any Shield Advanced protection of the account.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
   ];
 }

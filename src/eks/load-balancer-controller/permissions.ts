@@ -2,9 +2,10 @@ import { protections, usersResources } from './integrations';
 import { LoadBalancerControllerRoleProps } from './props';
 import { createSecurityGroups, EDIT_INGRESS, openClusterSecurityGroups } from '../../kubernetes/security-groups';
 import { elb } from '../../permissions/actions';
-import { allOf, condition, exceptTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, exceptTagKeys, namesTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual, tagOnCreate, unscopable } from '../../permissions/recipes';
@@ -74,8 +75,7 @@ function securityGroups(env: Environment, clusterName: string, vpcId: string | u
     bounded({
       actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
       resources,
-      // A DeleteTags that names no key removes every tag.
-      conditions: allOf(ours, exceptTagKeys([CLUSTER_NAME_TAG]), condition('Null', 'aws:TagKeys', 'false')),
+      conditions: allOf(ours, exceptTagKeys([CLUSTER_NAME_TAG]), namesTagKeys()),
       reason: 'The tags of its own groups follow the annotations.',
     }),
     openClusterSecurityGroups(env, clusterTag(clusterName)),
@@ -127,7 +127,7 @@ function loadBalancers(env: Environment, clusterName: string): Statement[] {
       conditions: condition('StringEqualsIfExists', `aws:ResourceTag/${CLUSTER_NAME_TAG}`, clusterName),
       reason: 'The controller reorders a listener\'s rules when paths change.',
       risk: 'It can reorder the rules of any listener in the region, although it cannot change or add one.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
   ];
 }

@@ -1,5 +1,5 @@
 import { EbsCsiFeatures } from './options';
-import { allOf, condition, Conditions, requestTag, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, Conditions, namesTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
@@ -78,8 +78,7 @@ function retag(resources: readonly string[], limit: Conditions): Statement {
   return {
     actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
     resources,
-    // A DeleteTags that names no key removes every tag.
-    conditions: allOf(limit, keepsOwnerTags(), condition('Null', 'aws:TagKeys', 'false')),
+    conditions: allOf(limit, keepsOwnerTags(), namesTagKeys()),
     reason: 'A volume attributes class changes a volume\'s tags, and the driver records its IOPS settings in them.',
   };
 }

@@ -2,6 +2,7 @@ import { CloudNetworkConfigOptions } from './options';
 import { ec2 } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual } from '../../permissions/recipes';
 
@@ -28,7 +29,7 @@ export function cloudNetworkConfigPermissions({ env, inputs }: Context, options:
           ? residual({
             ...moveAddresses,
             risk: 'It can add and remove secondary addresses on any network interface in the region. vpc narrows that.',
-            findings: ['LeastPrivilege-UnboundedWrite'],
+            findings: [UNBOUNDED_WRITE],
           })
           : bounded({
             ...moveAddresses,

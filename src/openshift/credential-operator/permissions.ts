@@ -25,6 +25,6 @@ export function credentialOperatorPermissions({ env, inputs }: Context, options:
 }
 
 /** The users that the operator makes in mint mode. A deploy-time ID cannot be cut, so it matches only if it needs no cutting. */
-export function mintedUsers(env: Environment, infrastructureId: string): string {
+function mintedUsers(env: Environment, infrastructureId: string): string {
   return env.iam(`user/${Token.isUnresolved(infrastructureId) ? infrastructureId : infrastructureId.slice(0, USER_PREFIX_LENGTH)}-*`);
 }

@@ -2,7 +2,7 @@ import { Token } from 'aws-cdk-lib';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { ImageRegistryOptions } from './options';
 import { s3 } from '../../permissions/actions';
-import { condition, equals } from '../../permissions/conditions';
+import { equals } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
@@ -52,8 +52,7 @@ export function operatorsBucketArns(env: Environment, infrastructureId: string):
 /** The bucket is created without tags, so its name is the only handle. Names are global, so the account is tested too. */
 function operatorsBucket(env: Environment, infrastructureId: string): Statement[] {
   const buckets = operatorsBucketArns(env, infrastructureId);
-  // A bucket that does not exist has no account, and the operator waits for exactly that answer after a deletion.
-  const oursIfItExists = condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account);
+  const oursIfItExists = env.ownBucketIfAny();
   return [
     bounded({
       actions: s3('CreateBucket'),

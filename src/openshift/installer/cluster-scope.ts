@@ -1,11 +1,9 @@
 import { Token } from 'aws-cdk-lib';
-import { allOf, condition, Conditions, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, Conditions, namesTagKeys, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 import { clusterApiTag, clusterTag, OWNED, SHARED } from '../../permissions/tags';
-
-export const UNBOUNDED_WRITE = 'LeastPrivilege-UnboundedWrite';
-export const DEFEATABLE_TAG_GUARD = 'LeastPrivilege-DefeatableTagGuard';
 
 /** How much of the cluster's name the installer keeps in the infrastructure ID. */
 const NAME_LENGTH_IN_ID = 21;
@@ -56,8 +54,7 @@ export class ClusterScope {
 
   /** The call writes or removes the cluster's tag, and no other. */
   public onlyClusterTag(): Conditions {
-    // A DeleteTags that names no key removes every tag.
-    return allOf(condition('Null', 'aws:TagKeys', 'false'), this.noOtherTag());
+    return allOf(namesTagKeys(), this.noOtherTag());
   }
 
   /** The call names no tag but the cluster's. */

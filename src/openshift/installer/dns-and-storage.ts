@@ -1,7 +1,6 @@
-import { UNBOUNDED_WRITE } from './cluster-scope';
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { route53, s3 } from '../../permissions/actions';
-import { condition } from '../../permissions/conditions';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 import { onlyRecords, route53Arn } from '../dns';
@@ -57,7 +56,7 @@ export function buckets(plan: Plan): Statement[] {
     actions,
     resources: arns.flatMap((bucket) => [bucket, `${bucket}/*`]),
     // Names are global, and the Ignition file holds the cluster's secrets.
-    conditions: condition('StringEqualsIfExists', 'aws:ResourceAccount', env.account),
+    conditions: env.ownBucketIfAny(),
     reason,
   });
   const remove = s3('DeleteBucket', 'DeleteObject', 'DeleteObjectVersion', 'ListBucket', 'ListBucketVersions');

@@ -1,10 +1,8 @@
-import { UNBOUNDED_WRITE } from './cluster-scope';
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { iam } from '../../permissions/actions';
+import { PASS_ROLE, PRIVILEGE_ESCALATION, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { passNodeRoles, residual } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-
-const ESCALATION = ['LeastPrivilege-PrivilegeEscalation'];
 
 /** Uses the nodes' ready-made roles. */
 export function useRoles(plan: Plan, roleArns: readonly string[]): Statement[] {
@@ -39,9 +37,9 @@ export function createRoles(plan: Plan): Statement[] {
         resources,
         reason: 'The installer creates the nodes\' roles, each with an inline policy.',
         risk,
-        findings: ESCALATION,
+        findings: [PRIVILEGE_ESCALATION],
       }),
-      cluster.named({ actions, resources, conditions, reason: 'Launching a node hands its role to EC2.', risk, findings: ['LeastPrivilege-PassRole'] }),
+      cluster.named({ actions, resources, conditions, reason: 'Launching a node hands its role to EC2.', risk, findings: [PASS_ROLE] }),
     ]),
     ...toCreateOrDestroy(plan, [cluster.named({
       actions: iam('DeleteRole', 'DeleteRolePolicy', 'DetachRolePolicy', 'ListAttachedRolePolicies', 'ListInstanceProfilesForRole', 'ListRolePolicies'),
@@ -86,7 +84,7 @@ export function mintUsers(plan: Plan): Statement[] {
       resources,
       reason: 'The credential operator creates a user, a policy and a key for each CredentialsRequest.',
       risk: 'It can give any user any permission and take its key, so it is an administrator in effect, and the cluster keeps its key.',
-      findings: [...ESCALATION, UNBOUNDED_WRITE],
+      findings: [PRIVILEGE_ESCALATION, UNBOUNDED_WRITE],
     }),
     ...toDestroy(plan, [residual({
       actions: iam('ListUserPolicies'),

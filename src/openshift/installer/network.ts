@@ -1,6 +1,6 @@
-import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from './cluster-scope';
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { ec2 } from '../../permissions/actions';
+import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 

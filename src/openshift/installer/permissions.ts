@@ -40,8 +40,7 @@ export function installerPermissions(context: Context, options: InstallerOptions
   if (options.privateZoneRole !== undefined && privateZoneId === undefined) {
     inputs.fail('privateZone', 'is missing, although privateZoneRole is set', 'Give the zone that the role writes to.');
   }
-  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
-    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+  const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
 
   return warnOfPlainName(permissionSet(env, {
     policies: {
@@ -81,8 +80,7 @@ function nodeIdentities(plan: Plan, inputs: Inputs, { nodeRoles, instanceProfile
   if (profiles !== undefined && nodeRoles === undefined) {
     inputs.fail('nodeRoles', 'is missing, although instanceProfiles is set', 'List the roles of those profiles, which a launch passes to EC2.');
   }
-  const profileArns = inputs.list('instanceProfiles', profiles, (prop, profile) =>
-    inputs.text(prop, profile?.instanceProfileRef?.instanceProfileArn, FORMATS.instanceProfileArn));
+  const profileArns = inputs.instanceProfileArns(profiles);
   return [
     ...nodeRoles === undefined ? createRoles(plan) : useRoles(plan, inputs.nodeRoleArns(nodeRoles)),
     ...profiles === undefined ? createProfiles(plan) : useProfiles(plan, profileArns),

@@ -1,6 +1,6 @@
-import { UNBOUNDED_WRITE } from './cluster-scope';
 import { Plan, toCreate, toDestroy } from './plan';
 import { ec2, elb } from '../../permissions/actions';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 

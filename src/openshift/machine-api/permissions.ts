@@ -3,6 +3,7 @@ import { ec2, elb } from '../../permissions/actions';
 import { allOf, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import {
@@ -18,10 +19,8 @@ const REGISTER_TARGETS = elb('DeregisterTargets', 'RegisterTargets');
 export function machineApiPermissions({ env, inputs }: Context, options: MachineApiOptions): PermissionSet {
   const infrastructureId = inputs.text('infrastructureId', options.infrastructureId, FORMATS.clusterName);
   const tag = clusterTag(infrastructureId);
-  const securityGroupIds = inputs.list('securityGroups', options.securityGroups, (prop, group) =>
-    inputs.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
-  const targetGroupArns = inputs.list('targetGroups', options.targetGroups, (prop, group) =>
-    inputs.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
+  const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
+  const targetGroupArns = inputs.targetGroupArns(options.targetGroups);
   const reservationIds = inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId);
   const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);
 
@@ -129,7 +128,7 @@ function dedicatedHosts(env: Environment, tag: string): Statement[] {
       conditions: allOf(requestTag(tag, SHARED), onlyTagKeys([tag])),
       reason: 'The controller marks a host of yours as shared with the cluster.',
       risk: 'It can mark any dedicated host as shared with this cluster, which gives it no right to that host.',
-      findings: ['LeastPrivilege-UnboundedWrite'],
+      findings: [UNBOUNDED_WRITE],
     }),
   ];
 }
