@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { App } from 'aws-cdk-lib';
+import { familyOf } from './family';
 import { append } from '../src/checks/template/template';
 import { readIdentities } from '../src/cli/assembly/assembly';
 import { Grant, Identity, isInstanceRole, serviceAccountsOf } from '../src/cli/assembly/identity';
@@ -71,7 +72,7 @@ function entryOf(fixtures: readonly Fixture[]): CatalogueEntry {
 
 // A role and its twins have the same permissions, and so share an entry.
 const families = new Map<string, Fixture[]>();
-allFixtures().forEach((fixture) => append(families, fixture.construct.name.replace(/(Irsa)?(Role|User)$/, ''), fixture));
+allFixtures().forEach((fixture) => append(families, familyOf(fixture.construct.name), fixture));
 
 // One statement to a line keeps the file small and its changes readable.
 const entries = [...families.values()].map(entryOf).map(({ statements, ...rest }) => (

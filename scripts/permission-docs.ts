@@ -1,6 +1,7 @@
 // Writes the manual's pages on permissions from what the constructs synthesize and record.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { familyOf } from './family';
 import { code, table } from './markdown';
 import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES } from '../src/permissions/hidden-dependencies';
 import { ExplainedStatement, explainedStatements } from '../test/support/explained';
@@ -31,7 +32,7 @@ function components(): Component[] {
 
   const twins = new Map<string, Component>();
   for (const [construct, statements] of [...byConstruct].sort(([a], [b]) => a.localeCompare(b))) {
-    const stem = construct.replace(/(Irsa)?(Role|User)$/, '');
+    const stem = familyOf(construct);
     const twin = twins.get(stem) ?? { constructs: [], statements: [] };
     const known = new Set(twin.statements.map((statement) => JSON.stringify(statement)));
     const added = [...statements].flatMap(([key, each]) => known.has(key) ? [] : each);
@@ -41,7 +42,7 @@ function components(): Component[] {
 }
 
 function fileOf({ constructs }: Component): string {
-  return `${constructs[0].replace(/(Irsa)?(Role|User)$/, '').replace(/(?<=[a-z0-9])[A-Z]/g, '-$&').toLowerCase()}.md`.replace('open-shift', 'openshift');
+  return `${familyOf(constructs[0]).replace(/(?<=[a-z0-9])[A-Z]/g, '-$&').toLowerCase()}.md`.replace('open-shift', 'openshift');
 }
 
 function titleOf({ constructs }: Component): string {
