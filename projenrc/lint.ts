@@ -3,12 +3,16 @@ import { awscdk } from 'projen';
 /** Folders of `src`, top layer first. A folder may import only from the layers below its own. */
 const LAYERS: string[][] = [
   ['cli'],
-  ['openshift', 'eks', 'cluster-api'],
+  ['preflight'],
+  ['checks'],
+  ['openshift', 'eks', 'cluster-api', 'add-ons'],
   ['kubernetes'],
   ['rbac'],
-  ['checks'],
   ['identity'],
   ['permissions'],
+  ['app-model'],
+  ['template'],
+  ['policy'],
   ['private'],
 ];
 

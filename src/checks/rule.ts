@@ -1,5 +1,5 @@
-import { digest } from './digest';
-import { Resource } from './template/template';
+import { digest } from '../private/digest';
+import { Resource } from '../template/template';
 
 /** One fault of one resource. */
 export interface Finding {

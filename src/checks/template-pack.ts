@@ -5,7 +5,7 @@ import { NagMessageLevel, NagPack, NagPackProps, NagRuleCompliance } from 'cdk-n
 import { IConstruct } from 'constructs';
 import { Rule } from './rule';
 import { memoize } from '../private/memoize';
-import { append, Template } from './template/template';
+import { append, Template } from '../template/template';
 
 /**
  * A pack whose rules read the rendered template. Rules that read L1 properties miss overrides and raw resources.

@@ -1,4 +1,4 @@
-import { Condition } from '../checks/policy/document';
+import { Condition } from '../policy/document';
 
 export function unique<Item>(items: readonly Item[]): Item[] {
   return [...new Set(items)];

@@ -4,7 +4,7 @@ import * as yaml from 'yaml';
 import { conformancePath } from './data';
 import { DEPARTURES, EXAMPLES, INEXPRESSIBLE } from './tfsec-departures';
 import { TfsecChecks } from '../../src/checks';
-import { Template } from '../../src/checks/template/template';
+import { Template } from '../../src/template/template';
 import { TFSEC_RULES } from '../../src/checks/tfsec/rules';
 import { newStack, rulesIn } from '../checks/support';
 

@@ -1,9 +1,9 @@
 import { Principal } from './grants';
-import { Action, ResourceType } from '../actions/action-table';
-import { coversEvery, namesNoResource } from '../policy/arns';
-import { acceptsAnyValue, demands, demandsAbsence, isNegated, readsRequestTags, requestTagOf, resourceTagOf } from '../policy/conditions';
-import { appliesTo, Condition, Statement } from '../policy/document';
-import { isPlaceholder } from '../template/intrinsics';
+import { Action, ResourceType } from '../../policy/actions/action-table';
+import { coversEvery, namesNoResource } from '../../policy/arns';
+import { acceptsAnyValue, demands, demandsAbsence, isNegated, readsRequestTags, requestTagOf, resourceTagOf } from '../../policy/conditions';
+import { appliesTo, Condition, Statement } from '../../policy/document';
+import { isPlaceholder } from '../../policy/text';
 
 /** Tells whether a condition is of a kind that can single out the resources that an action may touch. */
 export type BoundTest = (condition: Condition, action: Action) => boolean;

@@ -1,10 +1,10 @@
 import { memoize } from '../../private/memoize';
-import { Action, expandAction } from '../actions/action-table';
-import { allows, Statement } from '../policy/document';
-import { Holder, holdersOf } from '../policy/holders';
-import { IDENTITY_TYPES, policiesIn, Policy, POLICY_TYPES, ROLE, trustPoliciesIn, USER } from '../policy/policies';
+import { Action, expandAction } from '../../policy/actions/action-table';
+import { allows, Statement } from '../../policy/document';
+import { Holder, holdersOf } from '../../app-model/holders';
+import { IDENTITY_TYPES, policiesIn, Policy, POLICY_TYPES, ROLE, trustPoliciesIn, USER } from '../../app-model/policies';
 import { Finding, findingId, Rule } from '../rule';
-import { Resource } from '../template/template';
+import { Resource } from '../../template/template';
 
 /** The types that a policy can be written in. */
 export const IAM_TYPES = [...POLICY_TYPES, ...IDENTITY_TYPES];

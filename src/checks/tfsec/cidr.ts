@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { Value } from '../template/value';
+import { Value } from '../../template/value';
 
 /** The loopback, link-local, private and shared ranges, which tfsec does not count as public. */
 const PRIVATE_RANGES = [

@@ -1,6 +1,6 @@
 import { Fault } from './tfsec-rule';
-import { findAction, isUnscopable } from '../actions/action-table';
-import { allows, PolicyDocument, Statement } from '../policy/document';
+import { findAction, isUnscopable } from '../../policy/actions/action-table';
+import { allows, PolicyDocument, Statement } from '../../policy/document';
 import { findingId } from '../rule';
 
 /** How `wildcardFaults` differs from tfsec, for each rule that uses it. */

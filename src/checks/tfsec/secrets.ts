@@ -1,4 +1,4 @@
-import { Value } from '../template/value';
+import { Value } from '../../template/value';
 
 /** The kinds of secret that tfsec looks for in text. */
 const SECRET_PATTERNS = [

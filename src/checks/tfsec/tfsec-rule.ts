@@ -1,6 +1,6 @@
 import { TfsecSeverity } from './severity';
-import { Resource } from '../template/template';
-import { Value } from '../template/value';
+import { Resource } from '../../template/template';
+import { Value } from '../../template/value';
 
 /** One of several faults that a rule can find in a resource. */
 export interface Fault {

@@ -1,10 +1,10 @@
-import { findAction } from '../../checks/actions/action-table';
-import { mayMatch } from '../../checks/policy/arns';
-import { isNegated } from '../../checks/policy/conditions';
-import { Condition, Statement } from '../../checks/policy/document';
-import { hasWildcard, matchesPattern, patternsOverlap } from '../../checks/policy/patterns';
-import { Grant } from '../assembly/identity';
-import { asPattern, unlabelled } from '../assembly/linker';
+import { findAction } from '../../policy/actions/action-table';
+import { mayMatch } from '../../policy/arns';
+import { isNegated } from '../../policy/conditions';
+import { Condition, Statement } from '../../policy/document';
+import { hasWildcard, matchesPattern, patternsOverlap } from '../../policy/patterns';
+import { Grant } from '../../app-model/identity';
+import { asPattern, unlabelled } from '../../app-model/linker';
 import { unique } from '../words';
 
 /** One pattern, or everything but some patterns, as `NotAction` and `NotResource` have it. */

@@ -1,7 +1,7 @@
 import { Atom, atomsOf, includes, includesAction, Scope } from './atoms';
-import { Statement } from '../../checks/policy/document';
-import { append } from '../../checks/template/template';
-import { Identity, titleOf } from '../assembly/identity';
+import { Statement } from '../../policy/document';
+import { append } from '../../template/template';
+import { Identity, titleOf } from '../../app-model/identity';
 import { describeCondition, unique } from '../words';
 
 /** Something that an identity has in one assembly and not in the other. */

@@ -1,5 +1,5 @@
 import { Change, compare, IdentityChanges } from './compare';
-import { readIdentities } from '../assembly/assembly';
+import { readIdentities } from '../../app-model/assembly';
 import { ExitCode, Subcommand } from '../command';
 import { Paint, painter, toJson } from '../terminal';
 import { counted } from '../words';

@@ -1,6 +1,6 @@
 import { Cause, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
-import { appliesTo } from '../../checks/policy/document';
-import { Identity } from '../assembly/identity';
+import { appliesTo } from '../../policy/document';
+import { Identity } from '../../app-model/identity';
 import { AwsDenial, PolicyType } from '../log/denial';
 import { listOf } from '../words';
 

@@ -1,4 +1,4 @@
-import { append } from '../../checks/template/template';
+import { append } from '../../template/template';
 
 /** One component's permissions, over all its configurations. `catalogue.json` is generated from the constructs. */
 export interface CatalogueEntry {

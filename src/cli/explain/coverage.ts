@@ -1,9 +1,9 @@
 import { identityNamed } from './principal';
-import { isNegated } from '../../checks/policy/conditions';
-import { Condition, Statement } from '../../checks/policy/document';
-import { matchesPattern } from '../../checks/policy/patterns';
-import { Identity } from '../assembly/identity';
-import { asPattern } from '../assembly/linker';
+import { isNegated } from '../../policy/conditions';
+import { Condition, Statement } from '../../policy/document';
+import { matchesPattern } from '../../policy/patterns';
+import { Identity } from '../../app-model/identity';
+import { asPattern } from '../../app-model/linker';
 import { AwsDenial } from '../log/denial';
 
 /** `undefined` where the log or the template does not tell. */

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { findingOf } from './findings';
 import { findingsAsJson, findingsAsText } from './print';
 import { readFailure } from '../../private/text';
-import { readIdentities } from '../assembly/assembly';
+import { readIdentities } from '../../app-model/assembly';
 import { ExitCode, inputPaths, Io, STANDARD_INPUT, Subcommand } from '../command';
 import { Denials } from '../log/log';
 import { painter, printable } from '../terminal';

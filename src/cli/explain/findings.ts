@@ -8,8 +8,8 @@ import { fromKubernetes } from './kubernetes';
 import { candidatesFor, identityNamed, podOnNodeRole } from './principal';
 import { fromSymptom, KEY_OWNERS, KEY_POLICY } from './symptoms';
 import { isAssumption, notTrusted } from './trust';
-import { findAction } from '../../checks/actions/action-table';
-import { Identity, titleOf } from '../assembly/identity';
+import { findAction } from '../../policy/actions/action-table';
+import { Identity, titleOf } from '../../app-model/identity';
 import { AwsDenial } from '../log/denial';
 import { Group } from '../log/log';
 

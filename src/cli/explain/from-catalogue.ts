@@ -1,7 +1,7 @@
 import { nameOf, Offer, offersOf } from './catalogue';
 import { Cause, Diagnosis, NamedDenial, nextStep, POLICY_OWNER, props, shellWord, shown } from './diagnosis';
 import { hiddenBehind, linkedServiceOf } from './hidden';
-import { actionTableDate, findAction, isUnscopable } from '../../checks/actions/action-table';
+import { actionTableDate, findAction, isUnscopable } from '../../policy/actions/action-table';
 import { listOf, unique } from '../words';
 
 /** What the library's own permission sets say about a denial, when the caller's policies are not at hand. */

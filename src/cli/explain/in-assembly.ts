@@ -2,10 +2,10 @@ import { offersOf } from './catalogue';
 import { coversResource, passes, testsRegion, testsRoute, valuesOf } from './coverage';
 import { APP_OWNER, Diagnosis, NamedDenial, nextStep, props, shown } from './diagnosis';
 import { hiddenBehind } from './hidden';
-import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../checks/policy/conditions';
-import { appliesTo, Condition } from '../../checks/policy/document';
-import { Grant, Identity, titleOf } from '../assembly/identity';
-import { asPattern } from '../assembly/linker';
+import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../policy/conditions';
+import { appliesTo, Condition } from '../../policy/document';
+import { Grant, Identity, titleOf } from '../../app-model/identity';
+import { asPattern } from '../../app-model/linker';
 import { listOf, unique } from '../words';
 
 type Answer = Omit<Diagnosis, 'who'>;

@@ -1,10 +1,10 @@
 import { nameOf, offersOf } from './catalogue';
 import { Diagnosis } from './diagnosis';
 import { describeOffers } from './from-catalogue';
-import { appliesTo } from '../../checks/policy/document';
-import { matchesPattern } from '../../checks/policy/patterns';
-import { Identity, isInstanceRole } from '../assembly/identity';
-import { asPattern } from '../assembly/linker';
+import { appliesTo } from '../../policy/document';
+import { matchesPattern } from '../../policy/patterns';
+import { Identity, isInstanceRole } from '../../app-model/identity';
+import { asPattern } from '../../app-model/linker';
 import { AwsDenial } from '../log/denial';
 import { listOf } from '../words';
 

@@ -1,5 +1,5 @@
 import { Finding } from './findings';
-import { append } from '../../checks/template/template';
+import { append } from '../../template/template';
 import { withoutSession } from '../log/log';
 import { Paint, toJson } from '../terminal';
 import { counted, unique } from '../words';

@@ -2,8 +2,8 @@ import { offersOf } from './catalogue';
 import { APP_OWNER, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { createLinkedRole, describeOffers } from './from-catalogue';
 import { setProps } from './in-assembly';
-import { appliesTo } from '../../checks/policy/document';
-import { Identity } from '../assembly/identity';
+import { appliesTo } from '../../policy/document';
+import { Identity } from '../../app-model/identity';
 import { AwsDenial, Symptom } from '../log/denial';
 
 /** The first thing that EBS asks of a key. */

@@ -1,7 +1,7 @@
 import { catalogue, nameOf } from './catalogue';
 import { Diagnosis, NamedDenial, shown } from './diagnosis';
 import { identityNamed } from './principal';
-import { Identity, serviceAccountsOf, titleOf } from '../assembly/identity';
+import { Identity, serviceAccountsOf, titleOf } from '../../app-model/identity';
 import { listOf } from '../words';
 
 export function isAssumption(action: string): boolean {

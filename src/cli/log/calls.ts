@@ -1,5 +1,5 @@
 import { phrase } from './readings';
-import { findAction } from '../../checks/actions/action-table';
+import { findAction } from '../../policy/actions/action-table';
 import { member } from '../../private/json';
 
 /** IAM's prefixes for the services that SDKs or CloudTrail call something else. */

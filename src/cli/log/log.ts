@@ -4,7 +4,7 @@ import { AwsDenial, Denial } from './denial';
 import { readKubernetesMessages } from './kubernetes-messages';
 import { readingsOf } from './readings';
 import { MAX_RECORD_LENGTH, RecordSplitter } from './records';
-import { findAction } from '../../checks/actions/action-table';
+import { findAction } from '../../policy/actions/action-table';
 import { InputError } from '../../private/input-error';
 
 /** Beyond this many different denials, new ones lose their resource; beyond twice as many, they are only counted. */

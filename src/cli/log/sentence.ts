@@ -1,6 +1,6 @@
 import { AwsDenial, PolicyType } from './denial';
 import { phrase } from './readings';
-import { findAction } from '../../checks/actions/action-table';
+import { findAction } from '../../policy/actions/action-table';
 
 export const SENTENCE = /(?:[Nn]ot|n['’]{1,2}t|un) authorized to (?:perform|call|access|invoke)|missing permissions? for/;
 

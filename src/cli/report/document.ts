@@ -1,6 +1,6 @@
 import { IdentityReport, Link, Report, StatementReport } from './model';
-import { Statement } from '../../checks/policy/document';
-import { append } from '../../checks/template/template';
+import { Statement } from '../../policy/document';
+import { append } from '../../template/template';
 import { counted, describeCondition, unique } from '../words';
 
 /** Plain text, a name that is set as code, or a word to watch for. None holds markup: each format escapes them. */

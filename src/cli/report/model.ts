@@ -1,9 +1,9 @@
-import { findAction, isUnscopable } from '../../checks/actions/action-table';
-import { appliesTo, Condition, Statement } from '../../checks/policy/document';
-import { hasWildcard, matchesPattern } from '../../checks/policy/patterns';
+import { findAction, isUnscopable } from '../../policy/actions/action-table';
+import { appliesTo, Condition, Statement } from '../../policy/document';
+import { hasWildcard, matchesPattern } from '../../policy/patterns';
 import { WildcardKind } from '../../permissions/statement';
-import { Acknowledgement, Grant, Identity, serviceAccountsOf } from '../assembly/identity';
-import { asPattern } from '../assembly/linker';
+import { Acknowledgement, Grant, Identity, serviceAccountsOf } from '../../app-model/identity';
+import { asPattern } from '../../app-model/linker';
 import { unique } from '../words';
 
 /** What `report --json` prints, and what the other formats show. */

@@ -3,7 +3,7 @@ import { layOut } from './document';
 import { toHtml } from './html';
 import { toMarkdown } from './markdown';
 import { buildReport, Report } from './model';
-import { readIdentities } from '../assembly/assembly';
+import { readIdentities } from '../../app-model/assembly';
 import { ExitCode, Subcommand } from '../command';
 import { toJson } from '../terminal';
 

@@ -1,8 +1,8 @@
 import { Annotations } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
 import { CredentialsRequest, readCredentialsRequests } from './credentials-requests';
-import { expandAction } from '../../checks/actions/action-table';
-import { hasWildcard } from '../../checks/policy/patterns';
+import { expandAction } from '../../policy/actions/action-table';
+import { hasWildcard } from '../../policy/patterns';
 import { recordOf } from '../../permissions/record';
 import { PropError, quote } from '../../private/prop-error';
 import { OperatorRole, OperatorUser } from '../operator';

@@ -1,9 +1,9 @@
-import { Action, actionTableDate, globalConditionKeys, isKnownService } from '../../actions/action-table';
-import { mayMatch, resourceIn } from '../../policy/arns';
-import { demandsKey, readsRequestTags, resourceTagOf } from '../../policy/conditions';
-import { matchesAction } from '../../policy/patterns';
+import { Action, actionTableDate, globalConditionKeys, isKnownService } from '../../../policy/actions/action-table';
+import { mayMatch, resourceIn } from '../../../policy/arns';
+import { demandsKey, readsRequestTags, resourceTagOf } from '../../../policy/conditions';
+import { matchesAction } from '../../../policy/patterns';
 import { Rule } from '../../rule';
-import { hasPlaceholder } from '../../template/intrinsics';
+import { hasPlaceholder } from '../../../policy/text';
 import { allPoliciesIn, Grant, grantRule, grantsOf, IAM_TYPES, toFinding } from '../grants';
 import { PACK_NAME } from '../pack-name';
 

@@ -1,8 +1,8 @@
-import { isKnownOperator } from '../../policy/conditions';
-import { allows, Statement } from '../../policy/document';
-import { Policy, trustPoliciesIn } from '../../policy/policies';
+import { isKnownOperator } from '../../../policy/conditions';
+import { allows, Statement } from '../../../policy/document';
+import { Policy, trustPoliciesIn } from '../../../app-model/policies';
 import { findingId, Rule } from '../../rule';
-import { hasPlaceholder } from '../../template/intrinsics';
+import { hasPlaceholder } from '../../../policy/text';
 import { allPoliciesIn, grantingPoliciesIn, IAM_TYPES } from '../grants';
 
 export const malformedPolicy: Rule = {

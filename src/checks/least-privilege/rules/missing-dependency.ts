@@ -1,11 +1,11 @@
 import { HIDDEN_DEPENDENCIES, HiddenDependency } from '../../../permissions/hidden-dependencies';
-import { Action, findAction, isWrite, ResourceType } from '../../actions/action-table';
-import { mayMatch, shareResource } from '../../policy/arns';
-import { demands, isPresenceTest, readsRequestTags } from '../../policy/conditions';
-import { appliesTo, Statement } from '../../policy/document';
-import { hasWildcard, matchesAction } from '../../policy/patterns';
-import { hasPlaceholder } from '../../template/intrinsics';
-import { append } from '../../template/template';
+import { Action, findAction, isWrite, ResourceType } from '../../../policy/actions/action-table';
+import { mayMatch, shareResource } from '../../../policy/arns';
+import { demands, isPresenceTest, readsRequestTags } from '../../../policy/conditions';
+import { appliesTo, Statement } from '../../../policy/document';
+import { hasWildcard, matchesAction } from '../../../policy/patterns';
+import { hasPlaceholder } from '../../../policy/text';
+import { append } from '../../../template/template';
 import { describe, Grant, grantRule, Principal } from '../grants';
 
 const DEPENDENCIES_BY_CALL = new Map<string, HiddenDependency[]>();

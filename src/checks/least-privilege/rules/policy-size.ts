@@ -1,9 +1,10 @@
 import { isObject } from '../../../private/json';
 import { memoize } from '../../../private/memoize';
-import { Holder, holdersOf } from '../../policy/holders';
-import { GROUP, Policy, ROLE, USER } from '../../policy/policies';
+import { Holder, holdersOf } from '../../../app-model/holders';
+import { GROUP, Policy, ROLE, USER } from '../../../app-model/policies';
 import { Finding, findingId, Rule } from '../../rule';
-import { alternatives, replacePlaceholders } from '../../template/intrinsics';
+import { alternatives } from '../../../template/intrinsics';
+import { replacePlaceholders } from '../../../policy/text';
 import { allPoliciesIn, IAM_TYPES } from '../grants';
 
 /** IAM's limits, in characters other than white space. */

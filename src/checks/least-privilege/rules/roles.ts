@@ -1,10 +1,10 @@
-import { Action } from '../../actions/action-table';
-import { shareResource } from '../../policy/arns';
-import { resourceTagOf } from '../../policy/conditions';
-import { appliesTo } from '../../policy/document';
-import { Holder } from '../../policy/holders';
+import { Action } from '../../../policy/actions/action-table';
+import { shareResource } from '../../../policy/arns';
+import { resourceTagOf } from '../../../policy/conditions';
+import { appliesTo } from '../../../policy/document';
+import { Holder } from '../../../app-model/holders';
 import { Rule } from '../../rule';
-import { Resource } from '../../template/template';
+import { Resource } from '../../../template/template';
 import { BoundTest, isBounded, isUnbounded } from '../bounds';
 import { describe, Grant, grantRule, Principal, Verdict } from '../grants';
 

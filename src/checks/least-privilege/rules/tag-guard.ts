@@ -1,12 +1,12 @@
 import { memoize } from '../../../private/memoize';
-import { Action, ResourceType } from '../../actions/action-table';
-import { coversEvery, mayMatch } from '../../policy/arns';
+import { Action, ResourceType } from '../../../policy/actions/action-table';
+import { coversEvery, mayMatch } from '../../../policy/arns';
 import {
   acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,
-} from '../../policy/conditions';
-import { appliesTo, Condition, Statement } from '../../policy/document';
-import { matchesPattern, patternsOverlap } from '../../policy/patterns';
-import { append } from '../../template/template';
+} from '../../../policy/conditions';
+import { appliesTo, Condition, Statement } from '../../../policy/document';
+import { matchesPattern, patternsOverlap } from '../../../policy/patterns';
+import { append } from '../../../template/template';
 import { confines, isBounded } from '../bounds';
 import { describe, grantRule, Principal } from '../grants';
 

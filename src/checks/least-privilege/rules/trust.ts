@@ -1,9 +1,9 @@
-import { acceptsAnyValue, demands, isPresenceTest, requestTagOf } from '../../policy/conditions';
-import { allows, appliesTo, Condition, Statement } from '../../policy/document';
-import { hasWildcard } from '../../policy/patterns';
-import { ROLE, trustPoliciesIn } from '../../policy/policies';
+import { acceptsAnyValue, demands, isPresenceTest, requestTagOf } from '../../../policy/conditions';
+import { allows, appliesTo, Condition, Statement } from '../../../policy/document';
+import { hasWildcard } from '../../../policy/patterns';
+import { ROLE, trustPoliciesIn } from '../../../app-model/policies';
 import { findingId, Rule } from '../../rule';
-import { hasPlaceholder, isPlaceholder } from '../../template/intrinsics';
+import { hasPlaceholder, isPlaceholder } from '../../../policy/text';
 
 const SERVICE_ACCOUNT = 'system:serviceaccount:';
 const POD_IDENTITY_PINS = ['kubernetes-namespace', 'kubernetes-service-account'];

@@ -1,7 +1,7 @@
 import { IDENTITY_WRITES } from './roles';
 import { memoize } from '../../../private/memoize';
-import { Action, isUnscopable, isWrite, ResourceType } from '../../actions/action-table';
-import { namesNoResource } from '../../policy/arns';
+import { Action, isUnscopable, isWrite, ResourceType } from '../../../policy/actions/action-table';
+import { namesNoResource } from '../../../policy/arns';
 import { isUnbounded } from '../bounds';
 import { describe, grantRule } from '../grants';
 

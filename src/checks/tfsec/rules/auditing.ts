@@ -1,6 +1,6 @@
 import { hasPublicAcl, lacksAccessLogs } from './s3';
-import { Resource } from '../../template/template';
-import { Value } from '../../template/value';
+import { Resource } from '../../../template/template';
+import { Value } from '../../../template/value';
 import { TfsecRule } from '../tfsec-rule';
 
 const TRAIL = 'AWS::CloudTrail::Trail';

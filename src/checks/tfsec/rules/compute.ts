@@ -1,5 +1,5 @@
-import { Resource } from '../../template/template';
-import { Value } from '../../template/value';
+import { Resource } from '../../../template/template';
+import { Value } from '../../../template/value';
 import { holdsSecret } from '../secrets';
 import { TfsecRule } from '../tfsec-rule';
 

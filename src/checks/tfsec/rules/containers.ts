@@ -1,7 +1,8 @@
-import { allows, readPolicyDocument } from '../../policy/document';
+import { allows } from '../../../policy/document';
+import { readPolicyDocument } from '../../../template/policy-document';
 import { findingId } from '../../rule';
-import { Resource } from '../../template/template';
-import { Value } from '../../template/value';
+import { Resource } from '../../../template/template';
+import { Value } from '../../../template/value';
 import { isPublic } from '../cidr';
 import { unreadableFaults } from '../policy-faults';
 import { holdsSecret, isSecretName } from '../secrets';

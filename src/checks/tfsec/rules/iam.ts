@@ -1,6 +1,6 @@
-import { holderDefinedBy, holdersOf } from '../../policy/holders';
-import { GROUP, IDENTITY_TYPES, policiesIn, POLICY_TYPES, USER } from '../../policy/policies';
-import { isPlaceholder } from '../../template/intrinsics';
+import { holderDefinedBy, holdersOf } from '../../../app-model/holders';
+import { GROUP, IDENTITY_TYPES, policiesIn, POLICY_TYPES, USER } from '../../../app-model/policies';
+import { isPlaceholder } from '../../../policy/text';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
 import { TfsecRule } from '../tfsec-rule';
 

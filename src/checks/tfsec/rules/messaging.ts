@@ -1,4 +1,5 @@
-import { allows, readPolicyDocument } from '../../policy/document';
+import { allows } from '../../../policy/document';
+import { readPolicyDocument } from '../../../template/policy-document';
 import { findingId } from '../../rule';
 import { unreadableFaults } from '../policy-faults';
 import { TfsecRule } from '../tfsec-rule';

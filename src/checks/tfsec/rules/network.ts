@@ -1,5 +1,5 @@
-import { Resource } from '../../template/template';
-import { Value } from '../../template/value';
+import { Resource } from '../../../template/template';
+import { Value } from '../../../template/value';
 import { isPublicRange } from '../cidr';
 import { TfsecRule } from '../tfsec-rule';
 

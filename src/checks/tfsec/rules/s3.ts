@@ -1,4 +1,4 @@
-import { Value } from '../../template/value';
+import { Value } from '../../../template/value';
 import { TfsecRule } from '../tfsec-rule';
 
 const BUCKET = 'AWS::S3::Bucket';

@@ -1,9 +1,9 @@
 import { API_TLS_1_2_OR_LATER, NEWER_TLS_DIFFERENCE } from './api-gateway';
 import { member } from '../../../private/json';
-import { readPolicyDocument } from '../../policy/document';
-import { entries } from '../../template/intrinsics';
-import { Resource } from '../../template/template';
-import { Value } from '../../template/value';
+import { readPolicyDocument } from '../../../template/policy-document';
+import { entries } from '../../../template/intrinsics';
+import { Resource } from '../../../template/template';
+import { Value } from '../../../template/value';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
 import { Fault, TfsecRule } from '../tfsec-rule';
 

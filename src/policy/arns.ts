@@ -1,7 +1,7 @@
 import { matchesPattern, patternsOverlap } from './patterns';
-import { memoize } from '../../private/memoize';
-import type { ResourceType } from '../actions/action-table';
-import { replacePlaceholders } from '../template/intrinsics';
+import { memoize } from '../private/memoize';
+import type { ResourceType } from './actions/action-table';
+import { replacePlaceholders } from './text';
 
 /** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */
 const UNKNOWN = '\0';

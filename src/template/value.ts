@@ -1,5 +1,6 @@
-import { alternatives, entries, hasPlaceholder, parseJson } from './intrinsics';
-import { isObject, member } from '../../private/json';
+import { alternatives, entries, parseJson } from './intrinsics';
+import { hasPlaceholder } from '../policy/text';
+import { isObject, member } from '../private/json';
 
 /**
  * A property of a resource, which may be missing or known only at deploy time.

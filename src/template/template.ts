@@ -1,6 +1,6 @@
-import { placeholder } from './intrinsics';
+import { placeholder } from '../policy/text';
 import { Value } from './value';
-import { isObject, member } from '../../private/json';
+import { isObject, member } from '../private/json';
 
 /** For the types that others refer to by name, the property that holds the name. */
 const NAME_PROPERTIES = new Map([

@@ -1,6 +1,7 @@
-import { PolicyDocument, readPolicyDocument } from './document';
-import { member } from '../../private/json';
-import { memoize } from '../../private/memoize';
+import { PolicyDocument } from '../policy/document';
+import { readPolicyDocument } from '../template/policy-document';
+import { member } from '../private/json';
+import { memoize } from '../private/memoize';
 import { entries } from '../template/intrinsics';
 import { Resource } from '../template/template';
 

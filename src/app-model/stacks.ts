@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { InputError } from '../../private/input-error';
-import { isObject, JsonObject, member } from '../../private/json';
-import { readTextFile } from '../../private/text';
+import { InputError } from '../private/input-error';
+import { isObject, JsonObject, member } from '../private/json';
+import { readTextFile } from '../private/text';
 
 /** One entry of a construct's metadata. */
 export interface Metadata {

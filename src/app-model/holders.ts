@@ -1,5 +1,5 @@
 import { GROUP, IDENTITY_TYPES, MANAGED_POLICY, policiesIn, Policy, POLICY_TYPES, ROLE, USER } from './policies';
-import { memoize } from '../../private/memoize';
+import { memoize } from '../private/memoize';
 import { append, Resource, Template } from '../template/template';
 
 /** A role, user or group, with the policies that one template gives it. */

@@ -1,6 +1,6 @@
 import { Component } from './records';
-import { Statement } from '../../checks/policy/document';
-import { Rationale } from '../../permissions/statement';
+import { Statement } from '../policy/document';
+import { Rationale } from '../permissions/statement';
 
 /** A statement that an identity holds. Its texts name deploy-time values by construct path: `<Prod/Key.Arn>`. */
 export interface Grant extends Statement {

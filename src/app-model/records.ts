@@ -1,7 +1,7 @@
 import { Metadata } from './stacks';
-import { PermissionsRecord, RECORD_TYPE, RECORD_VERSION } from '../../permissions/record';
-import { InputError } from '../../private/input-error';
-import { member } from '../../private/json';
+import { PermissionsRecord, RECORD_TYPE, RECORD_VERSION } from '../permissions/record';
+import { InputError } from '../private/input-error';
+import { member } from '../private/json';
 
 /** One of this library's constructs. */
 export interface Component extends PermissionsRecord {

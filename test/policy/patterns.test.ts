@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { matchesPattern, patternsOverlap } from '../../src/checks/policy/patterns';
+import { matchesPattern, patternsOverlap } from '../../src/policy/patterns';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 const pattern = fc.stringMatching(/^[ab*?]{0,4}$/);

@@ -1,8 +1,9 @@
 import { membersOf, Stack } from './stacks';
-import { digest } from '../../checks/digest';
-import { alternatives, placeholder, replacePlaceholders } from '../../checks/template/intrinsics';
-import { isObject, JsonObject, member } from '../../private/json';
-import { partitionOf } from '../../private/partition';
+import { digest } from '../private/digest';
+import { alternatives } from '../template/intrinsics';
+import { placeholder, replacePlaceholders } from '../policy/text';
+import { isObject, JsonObject, member } from '../private/json';
+import { partitionOf } from '../private/partition';
 
 /** Where a name of the linked templates comes from. */
 export interface Origin {

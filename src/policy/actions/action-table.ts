@@ -1,5 +1,5 @@
 import { ACCESS_LEVELS, PackedService, PackedTable } from './table-format';
-import { hasWildcard, matchesAction } from '../policy/patterns';
+import { hasWildcard, matchesAction } from '../patterns';
 
 /** A type of resource, as one action uses it. */
 export interface ResourceType {

@@ -2,10 +2,10 @@ import { Acknowledgement, Grant, Identity } from './identity';
 import { Linker, reference } from './linker';
 import { Component, readComponents } from './records';
 import { isWithin, membersOf, Metadata, readStacks, Stack } from './stacks';
-import { PolicyDocument, Statement } from '../../checks/policy/document';
-import { Holder, holderDefinedBy } from '../../checks/policy/holders';
-import { IDENTITY_TYPES, MANAGED_POLICY, policiesIn, Policy, POLICY_TYPES, ROLE, trustPoliciesIn, USER } from '../../checks/policy/policies';
-import { append, Resource, Template } from '../../checks/template/template';
+import { PolicyDocument, Statement } from '../policy/document';
+import { Holder, holderDefinedBy } from './holders';
+import { IDENTITY_TYPES, MANAGED_POLICY, policiesIn, Policy, POLICY_TYPES, ROLE, trustPoliciesIn, USER } from './policies';
+import { append, Resource, Template } from '../template/template';
 
 /**
  * The identities of a cloud assembly: first those that hold this library's permissions, then the others, each by path.
