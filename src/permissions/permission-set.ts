@@ -1,7 +1,7 @@
 import { Environment } from './environment';
 import { Circumstance, CIRCUMSTANCES, HIDDEN_DEPENDENCIES, HiddenDependency } from './hidden-dependencies';
 import { regionalReads, serviceLinkedRole } from './recipes';
-import { amended, Statement } from './statement';
+import { Statement } from './statement';
 
 /** Something that the user should know at synthesis. */
 export interface Warning {
@@ -47,7 +47,7 @@ export function permissionSet(env: Environment, definition: PermissionSetDefinit
     for (const [call, dependency] of dependenciesOf(caller, definition)) {
       const missing = unmetNeeds(all, dependency, caller);
       if (missing.length > 0) {
-        const statement = amended(grant(env, call, missing, dependency), { neededBy: call, prop: caller.prop, off: caller.off });
+        const statement = { ...grant(env, call, missing, dependency), neededBy: call, prop: caller.prop, off: caller.off };
         policy.push(statement);
         all.push(statement);
       }

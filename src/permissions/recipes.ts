@@ -1,6 +1,6 @@
 import { allOf, condition, Conditions, equals } from './conditions';
 import { Environment } from './environment';
-import { amended, Statement, whenGiven } from './statement';
+import { Statement, whenGiven } from './statement';
 
 /** Calls that AWS cannot scope to a resource, and that may go to any region. */
 export function unscopable(actions: readonly string[], reason: string): Statement {
@@ -9,17 +9,17 @@ export function unscopable(actions: readonly string[], reason: string): Statemen
 
 /** Reads that AWS cannot scope to a resource, held to our region. */
 export function regionalReads(env: Environment, actions: readonly string[], reason: string): Statement {
-  return amended(unscopable(actions, reason), { conditions: env.inRegion() });
+  return { ...unscopable(actions, reason), conditions: env.inRegion() };
 }
 
 /** A statement whose wildcard its conditions or its name prefixes confine. */
 export function bounded(statement: Omit<Statement, 'wildcard'>): Statement {
-  return amended(statement, { wildcard: 'bounded' });
+  return { ...statement, wildcard: 'bounded' };
 }
 
 /** A statement whose wildcard nothing confines, with what that allows. */
 export function residual(statement: Omit<Statement, 'wildcard'> & { readonly risk: string }): Statement {
-  return amended(statement, { wildcard: 'residual' });
+  return { ...statement, wildcard: 'residual' };
 }
 
 export interface TaggedCreation {

@@ -35,14 +35,10 @@ export interface Statement extends Rationale {
   readonly off?: boolean;
 }
 
-/** A copy with some members changed. Spreading and then adding members takes three times as long, for each statement of each role. */
-export function amended<Base extends object, Changes extends Partial<Statement>>(base: Base, changes: Changes): Base & Changes {
-  return Object.assign({}, base, changes);
-}
-
 /** Statements that a boolean prop turns on. */
 export function whenOn(prop: string, on: boolean | undefined, statements: readonly Statement[]): Statement[] {
-  return statements.map((statement) => amended(statement, {
+  return statements.map((statement) => ({
+    ...statement,
     // The innermost prop is the one to set, unless this one is what holds the statement back.
     prop: on || statement.off ? statement.prop ?? prop : prop,
     off: statement.off || !on,
@@ -51,7 +47,7 @@ export function whenOn(prop: string, on: boolean | undefined, statements: readon
 
 /** Statements that the component needs only while a prop is left out. */
 export function unlessGiven(prop: string, given: boolean, statements: readonly Statement[]): Statement[] {
-  return whenOn(prop, !given, statements).map((statement) => (statement.prop === prop ? amended(statement, { inverse: true }) : statement));
+  return whenOn(prop, !given, statements).map((statement) => (statement.prop === prop ? { ...statement, inverse: true } : statement));
 }
 
 /** Statements for the values that a prop lists. With none they are off, and built for `*` only to show their shape. */
