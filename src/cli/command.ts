@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Output } from './terminal';
 import { InputError } from '../private/input-error';
 import { readTextFile, readTextStream } from '../private/text';
 
@@ -7,15 +8,19 @@ export enum ExitCode {
   DONE = 0,
   /** A failing result that the user asked to fail on. */
   FAILED = 1,
-  /** Bad input or usage. */
+  /** Bad input or usage, or output that could not be written. */
   BAD_INPUT = 2,
+  /** Ctrl-C ended the reading, and the result covers only what had been read. */
+  INTERRUPTED = 130,
 }
 
 /** The process's streams, or a test's stand-ins. */
 export interface Io {
   readonly stdin: AsyncIterable<Uint8Array> & { readonly isTTY?: boolean };
-  readonly stdout: { readonly isTTY?: boolean; write(text: string): unknown };
-  readonly stderr: { readonly isTTY?: boolean; write(text: string): unknown };
+  readonly stdout: Output;
+  readonly stderr: Output;
+  /** From this call on, the first Ctrl-C aborts the signal instead of ending the process. */
+  catchInterrupt?(): AbortSignal;
 }
 
 /** One subcommand. To refuse its input, `run` throws an error whose message says why. */
@@ -52,4 +57,28 @@ export async function readInputs(paths: readonly string[], io: Io): Promise<Inpu
     inputs.push({ source, text: path === '-' ? await readTextStream(io.stdin, source) : readTextFile(path) });
   }
   return inputs;
+}
+
+/** The stream, ending as soon as the signal is aborted, even while it waits for more. */
+export async function* untilAborted<Item>(stream: AsyncIterable<Item>, signal: AbortSignal | undefined): AsyncGenerator<Item> {
+  const iterator = stream[Symbol.asyncIterator]();
+  let stopWaiting = (): void => {};
+  const onAbort = (): void => stopWaiting();
+  signal?.addEventListener('abort', onAbort);
+  try {
+    while (!signal?.aborted) {
+      const next = await new Promise<IteratorResult<Item> | void>((resolve, reject) => {
+        stopWaiting = resolve;
+        iterator.next().then(resolve, reject);
+      });
+      if (!next || next.done) {
+        return;
+      }
+      yield next.value;
+    }
+  } finally {
+    signal?.removeEventListener('abort', onAbort);
+    // Not awaited: it queues behind a read that may never end.
+    void iterator.return?.();
+  }
 }

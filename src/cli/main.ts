@@ -6,6 +6,7 @@ import { diff } from './diff/diff';
 import { explain } from './explain/explain';
 import { rbac } from './rbac';
 import { report } from './report/report';
+import { guarded, printable } from './terminal';
 
 /** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
 const SUBCOMMANDS: Subcommand[] = [explain, report, diff, rbac];
@@ -14,10 +15,12 @@ const EXIT_CODES_HELP = `
 Exit codes:
   ${ExitCode.DONE}  done
   ${ExitCode.FAILED}  a failing result that you asked to fail on
-  ${ExitCode.BAD_INPUT}  bad input or usage`;
+  ${ExitCode.BAD_INPUT}  bad input or usage, or output that could not be written
+  ${ExitCode.INTERRUPTED}  stopped by Ctrl-C`;
 
 /** Runs the command with the arguments that follow its name. It never throws, and never ends the process. */
-export async function main(args: readonly string[], io: Io, subcommands: readonly Subcommand[] = SUBCOMMANDS): Promise<ExitCode> {
+export async function main(args: readonly string[], streams: Io, subcommands: readonly Subcommand[] = SUBCOMMANDS): Promise<ExitCode> {
+  const io = { ...streams, stdout: guarded(streams.stdout), stderr: guarded(streams.stderr) };
   const { name, version, description } = JSON.parse(fs.readFileSync(path.join(__dirname, '..', '..', 'package.json'), 'utf8'));
   const program = new Command(name)
     .description(description)
@@ -50,7 +53,6 @@ export async function main(args: readonly string[], io: Io, subcommands: readonl
   }
 }
 
-/** Also keeps control characters in users' text from reaching the terminal. */
 function oneLine(text: string): string {
-  return `${text.trim().replace(/\p{Cc}+/gu, ' ')}\n`;
+  return `${printable(text.trim())}\n`;
 }

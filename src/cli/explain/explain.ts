@@ -3,12 +3,9 @@ import { findingOf } from './findings';
 import { findingsAsJson, findingsAsText } from './print';
 import { readFailure } from '../../private/text';
 import { readIdentities } from '../../app-model/assembly';
-import { ExitCode, inputPaths, Io, STANDARD_INPUT, Subcommand } from '../command';
+import { ExitCode, inputPaths, STANDARD_INPUT, Subcommand, untilAborted } from '../command';
 import { Denials } from '../log/log';
-import { painter, printable } from '../terminal';
-
-const MEGABYTE = 1024 * 1024;
-const PROGRESS_STEP = 16 * MEGABYTE;
+import { painter, Progress, warn } from '../terminal';
 
 const EXAMPLES = `
 Examples:
@@ -32,36 +29,21 @@ export const explain: Subcommand = {
     const { assembly, json } = command.opts<{ assembly?: string; json?: boolean }>();
     const identities = assembly === undefined ? undefined : readIdentities(assembly);
     const denials = new Denials();
+    const interrupt = io.catchInterrupt?.();
+    const progress = new Progress(io.stderr);
     for (const path of inputPaths(command.args, io)) {
       const source = path === '-' ? STANDARD_INPUT : path;
       try {
-        await denials.read(withProgress(path === '-' ? io.stdin : fs.createReadStream(path), io.stderr), source);
+        await denials.read(progress.of(untilAborted<Uint8Array>(path === '-' ? io.stdin : fs.createReadStream(path), interrupt)), source);
       } catch (error) {
         throw readFailure(error, source);
+      } finally {
+        progress.clear();
       }
     }
     const findings = denials.groups.map((group) => findingOf(group, identities));
     io.stdout.write(json ? findingsAsJson(findings) : findingsAsText(findings, painter(io.stdout)));
-    denials.warnings.forEach((warning) => io.stderr.write(`warning: ${printable(warning)}\n`));
-    return ExitCode.DONE;
+    denials.warnings.forEach((warning) => warn(io.stderr, warning));
+    return interrupt?.aborted ? ExitCode.INTERRUPTED : ExitCode.DONE;
   },
 };
-
-/** On a terminal, keeps one line up to date with how much has been read, and clears it at the end. */
-async function* withProgress(bytes: AsyncIterable<Uint8Array>, stderr: Io['stderr']): AsyncGenerator<Uint8Array> {
-  let [read, shown] = [0, 0];
-  try {
-    for await (const chunk of bytes) {
-      read += chunk.length;
-      if (stderr.isTTY && read - shown >= PROGRESS_STEP) {
-        shown = read;
-        stderr.write(`\rRead ${Math.round(read / MEGABYTE)} MB`);
-      }
-      yield chunk;
-    }
-  } finally {
-    if (shown > 0) {
-      stderr.write('\r\x1b[K');
-    }
-  }
-}
