@@ -1,6 +1,8 @@
 import { App, CfnResource, PolicyValidationPluginReport, Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 
+export * from './statements';
+
 /** A stack in an app of its own. */
 export function newStack() {
   return new Stack(new App(), 'Stack');
@@ -11,18 +13,6 @@ export function raw(scope: Construct, id: string, type: string, properties: obje
   const resource = new CfnResource(scope, id, { type, properties });
   resource.overrideLogicalId(id);
   return resource;
-}
-
-export function allow(Action: unknown, Resource: unknown = '*', Condition?: unknown) {
-  return { Effect: 'Allow', Action, Resource, Condition };
-}
-
-export function deny(Action: unknown, Resource: unknown = '*', Condition?: unknown) {
-  return { ...allow(Action, Resource, Condition), Effect: 'Deny' };
-}
-
-export function documentOf(...Statement: unknown[]) {
-  return { Version: '2012-10-17', Statement };
 }
 
 /** The rules that a report's violations break, each once, without the pack's name and the finding's ID. */
