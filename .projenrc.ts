@@ -43,6 +43,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   // Source maps would double the tarball.
   tsconfig: { compilerOptions: { inlineSourceMap: false, inlineSources: false } },
   devDeps: [
+    '@microsoft/jest-sarif@1.0.0-beta.0',
     'aws-cdk@^2.1149.0',
     // What the benchmark compares with.
     'cdk-eks-karpenter@1.0.27',

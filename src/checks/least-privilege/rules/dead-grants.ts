@@ -19,6 +19,9 @@ const CDK_SCOPED = [
   'codedeploy:PutLifecycleEventHookExecutionStatus', 'kafka:GetBootstrapBrokers', 'states:SendTaskFailure', 'states:SendTaskHeartbeat', 'states:SendTaskSuccess',
 ];
 
+/** The Systems Manager agent's calls. The table gives them no resource type, yet AWS authorizes them on the calling instance. */
+const AGENT_CALL = /^(ssmmessages:|ec2messages:|ssm:(PutInventory|PutConfigurePackageResult|GetManifest|GetDeployablePatchSnapshotForInstance|ListAssociations)$)/;
+
 /** The services that authorize an action without a resource type on `*` and nothing else. */
 const STAR_ONLY_SERVICES = ['autoscaling', 'ec2', 'ecr', 'elasticloadbalancing'];
 
@@ -90,7 +93,11 @@ function fits(action: Action, entry: string): boolean {
     return action.resourceTypes.some((type) => mayMatch(entry, type));
   }
   // A parameter can be "*", but another resource's ARN cannot.
-  return /^(\*+|<(?![^>]*Arn>)[^>]*>)$/.test(entry) || mayHaveUnlistedArn(action, entry);
+  return /^(\*+|<(?![^>]*Arn>)[^>]*>)$/.test(entry) || mayHaveUnlistedArn(action, entry) || (AGENT_CALL.test(action.name) && isInstance(entry));
+}
+
+function isInstance(entry: string): boolean {
+  return ['ec2', 'ssm'].some((service) => /^(\*|(managed-)?instance\/)/.test(resourceIn(service, entry) ?? ''));
 }
 
 /** AWS's own policies show that most services authorize a listing or a creation on an ARN that the table does not list. */

@@ -8,6 +8,15 @@ import { describe, grantRule } from '../grants';
 /** A call that names one of these reads or exposes its data, even where the call's result is something else. */
 const HOLDS_DATA = ['instance', 'snapshot', 'volume'];
 
+/** These create something that has no ARN yet. Their resource types are optional inputs, so a call without one needs `*`. */
+const READS_OPTIONAL_INPUT = [
+  'b2bi:CreateCapability', 'bcm-pricing-calculator:CreateBillEstimate', 'bedrock:CreateDataAutomationProject', 'bedrock:CreateGuardrail',
+  'iotmanagedintegrations:CreateManagedThing', 'iotwireless:CreateWirelessDevice', 'iotwireless:StartSingleWirelessDeviceImportTask',
+  'mediaconvert:CreateJob', 'mediaconvert:CreateJobTemplate', 'network-security-manager:CreatePolicy', 'polly:StartSpeechSynthesisTask',
+  'rekognition:StartMediaAnalysisJob', 'timestream-influxdb:CreateDbCluster', 'timestream-influxdb:CreateDbInstance', 'transfer:CreateConnector',
+  'translate:StartTextTranslationJob',
+];
+
 export const unboundedWrite = grantRule(
   'UnboundedWrite',
   'A condition bounds a write only if every request must have its key, and the key tells resources apart. '
@@ -48,7 +57,7 @@ const writtenTypes = memoize((action: Action): ResourceType[] => {
 });
 
 function isScopableWrite(action: Action): boolean {
-  return isWrite(action) && !isUnscopable(action) && !IDENTITY_WRITES.has(action.name);
+  return isWrite(action) && !isUnscopable(action) && !IDENTITY_WRITES.has(action.name) && !READS_OPTIONAL_INPUT.includes(action.name);
 }
 
 function isCreated(type: ResourceType): boolean {

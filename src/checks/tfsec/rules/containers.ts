@@ -5,7 +5,7 @@ import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
 import { isPublic } from '../cidr';
 import { unreadableFaults } from '../policy-faults';
-import { holdsSecret, isSecretName } from '../secrets';
+import { holdsSecret, isSecretVariable } from '../secrets';
 import { TfsecRule } from '../tfsec-rule';
 
 const REPOSITORY = 'AWS::ECR::Repository';
@@ -91,8 +91,9 @@ export const CONTAINER_RULES: TfsecRule[] = [
     types: [TASK_DEFINITION],
     problem: 'A container\'s environment holds a credential in plain text.',
     fix: 'Move it from environment to secrets in addContainer().',
+    difference: 'A variable that holds a flag, such as true, or an ARN passes whatever its name.',
     fails: (task) => task.get('ContainerDefinitions').items.flatMap((container) => container.get('Environment').items)
-      .some((variable) => holdsSecret(variable.get('Value')) || (isSecretName(variable.get('Name')) && !variable.get('Value').isUnknown)),
+      .some((variable) => holdsSecret(variable.get('Value')) || isSecretVariable(variable.get('Name'), variable.get('Value'))),
   },
   {
     id: 'aws-eks-enable-control-plane-logging',

@@ -5,8 +5,8 @@ const DISTRIBUTION = 'AWS::CloudFront::Distribution';
 const LOAD_BALANCER = 'AWS::ElasticLoadBalancingV2::LoadBalancer';
 const LISTENER = 'AWS::ElasticLoadBalancingV2::Listener';
 
-const DEFAULT_SSL_POLICY = 'ELBSecurityPolicy-2016-08';
-const OUTDATED_SSL_POLICIES = [DEFAULT_SSL_POLICY, 'ELBSecurityPolicy-2015-05', 'ELBSecurityPolicy-TLS-1-0-2015-04', 'ELBSecurityPolicy-TLS-1-1-2017-01'];
+/** A policy's name gives the oldest TLS that it accepts: `TLS13-1-1-2021-06` accepts 1.1. One that gives none accepts 1.0. */
+const OUTDATED_SSL_POLICY = /^ELBSecurityPolicy-((FS-)?\d{4}-|(TLS|TLS13|FS)-1-[01]-)/;
 
 export const EDGE_RULES: TfsecRule[] = [
   {
@@ -54,10 +54,10 @@ export const EDGE_RULES: TfsecRule[] = [
     types: [LISTENER],
     problem: 'The listener uses an outdated TLS policy.',
     fix: 'Set sslPolicy: SslPolicy.RECOMMENDED_TLS on the listener.',
-    difference: 'A TLS listener that names no policy fails too, since AWS gives it one of the outdated ones.',
+    difference: 'Every policy that accepts TLS 1.0 or 1.1 fails, not only the four that tfsec lists. So does a TLS listener that names no policy.',
     fails: (listener) => (listener.get('SslPolicy').isMissing
       ? listener.get('Protocol').is('HTTPS', 'TLS')
-      : listener.get('SslPolicy').is(...OUTDATED_SSL_POLICIES)),
+      : listener.get('SslPolicy').matches(OUTDATED_SSL_POLICY)),
   },
   {
     id: 'aws-elb-drop-invalid-headers',
