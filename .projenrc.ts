@@ -38,7 +38,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   peerDependencyOptions: { pinnedDevDependency: false },
   peerDeps: ['cdk-nag@^3.0.2'],
   // commander 14 is the last release line that supports Node 20.
-  bundledDeps: ['commander@^14.0.3', 'yaml@2.9.1'],
+  bundledDeps: ['commander@^14.0.3', 'papaparse@^5.5.3', 'yaml@2.9.1'],
   bin: { 'cdk-k8s-least-privilege': 'lib/cli/bin.js' },
   // Source maps would double the tarball.
   tsconfig: { compilerOptions: { inlineSourceMap: false, inlineSources: false } },
@@ -53,6 +53,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '@cloud-copilot/iam-simulate',
     // Version 5 is ESM only, which jest cannot load.
     'fast-check@^4.11.1',
+    '@types/papaparse',
   ],
 
   ...publishing(REPOSITORY),

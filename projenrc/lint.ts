@@ -12,7 +12,7 @@ const LAYERS: string[][] = [
   ['permissions'],
   ['app-model'],
   ['template'],
-  ['policy'],
+  ['policy', 'input'],
   ['private'],
 ];
 

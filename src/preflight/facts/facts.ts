@@ -1,0 +1,16 @@
+import { Keys } from './keys';
+import { LaunchTemplates } from './launch-templates';
+import { Resources } from './resources';
+import { Roles } from './roles';
+
+/** What the input says about the account. Trails and inventories fill it in any order, and it is read once all are in. */
+export class Facts {
+  public readonly resources = new Resources();
+  public readonly roles = new Roles();
+  public readonly keys = new Keys();
+  public readonly launchTemplates = new LaunchTemplates();
+  /** The ID of the route table or the address behind each `rtbassoc-` and `eipassoc-`, and of the address behind each public IP. */
+  public readonly associations = new Map<string, string>();
+  /** The physical IDs of deployed resources, by `STACK/LOGICAL-ID`. */
+  public readonly deployed = new Map<string, string>();
+}
