@@ -1,34 +1,75 @@
 import { Condition, Statement } from './document';
-
-const OPERATOR = new RegExp('^(For(AllValues|AnyValue):)?(String(Not)?(Equals(IgnoreCase)?|Like)|Arn(Not)?(Equals|Like)|(Not)?IpAddress'
-  + '|(Numeric|Date)((Not)?Equals|(Less|Greater)Than(Equals)?)|Bool|BinaryEquals|Null)(IfExists)?$', 'i');
+import { findOperator, Operator } from './operators';
+import { exactly } from './patterns';
+import { UNKNOWN } from './text';
+import { agreed, every, not, some, Truth } from './truth';
+import { KeyValues, withVariables } from './variables';
 
 /** Every request of the one action that has these keys has values for them, so even `ForAllValues` tests something. */
 const ALWAYS_PRESENT_KEY = /^route53:ChangeResourceRecordSets/i;
 
+/**
+ * Whether a request passes one condition.
+ *
+ * @param actual the request's values for the condition's key
+ * @param valuesOf its values for other keys, which policy variables read
+ */
+export function holds(condition: Condition, actual: KeyValues, valuesOf?: (key: string) => KeyValues): Truth {
+  const operator = findOperator(condition.operator);
+  if (operator === undefined) {
+    return undefined;
+  }
+  if (actual === undefined) {
+    return agreed(holds(condition, [], valuesOf), holds(condition, [UNKNOWN], valuesOf));
+  }
+  const { comparison, set } = operator;
+  const isListed = (value: string): Truth => some(condition.values, (text) => {
+    const expected = withVariables(text, comparison.read, valuesOf);
+    return expected !== undefined && comparison.matches(expected, exactly(value));
+  });
+  if (comparison.type === 'presence') {
+    // AWS does not say what a set prefix or IfExists does to `Null` where the key is absent.
+    return actual.length === 0 && (set || operator.ifExists)
+      ? agreed(isListed('true'), holdsWithoutKey(operator))
+      : isListed(String(actual.length === 0));
+  }
+  if (actual.length === 0) {
+    return holdsWithoutKey(operator);
+  }
+  const passes = (value: string): Truth => (operator.isNegated ? not(isListed(value)) : isListed(value));
+  if (set !== undefined) {
+    return (set === 'all' ? every : some)(actual, passes);
+  }
+  // Nor does it say what several values do without a set prefix.
+  const [first, ...others] = actual.map(passes);
+  return agreed(first, ...others);
+}
+
+function holdsWithoutKey({ ifExists, isNegated: negated, set }: Operator): boolean {
+  return ifExists || set === 'all' || (negated && set !== 'any');
+}
+
 export function isKnownOperator(operator: string): boolean {
-  return OPERATOR.test(operator);
+  return findOperator(operator) !== undefined;
 }
 
 export function isNegated({ operator }: Condition): boolean {
-  return /Not/i.test(operator);
+  return findOperator(operator)?.isNegated ?? false;
 }
 
 /** Whether it tests only that the key is there, or that it is not. */
 export function isPresenceTest({ operator }: Condition): boolean {
-  return /Null/i.test(operator);
+  return findOperator(operator)?.comparison.type === 'presence';
 }
 
 /** Whether it holds only for a request that lacks the key. */
 export function demandsAbsence(condition: Condition): boolean {
-  return isPresenceTest(condition) && condition.values.every((value) => /^true$/i.test(value));
+  return isPresenceTest(condition) && holds(condition, [UNKNOWN]) === false;
 }
 
 /** Whether it holds only for a request that has the key. `…IfExists`, a negation and `ForAllValues` all hold without it. */
 export function demandsKey(condition: Condition): boolean {
-  return isPresenceTest(condition)
-    ? condition.values.every((value) => /^false$/i.test(value))
-    : !isNegated(condition) && !/^ForAllValues:|IfExists$/i.test(condition.operator);
+  return !isNegated(condition) && holds(condition, []) === false;
 }
 
 /** The tests that a request can pass only by having the key with a listed value, or at all where the test is `Null`. */
@@ -42,7 +83,8 @@ export function demands({ conditions }: Statement): Condition[] {
 
 /** Whether every value of the key passes. */
 export function acceptsAnyValue(condition: Condition): boolean {
-  return isPresenceTest(condition) || (/Like|Arn/i.test(condition.operator) && condition.values.some((value) => /^[*?]*\*[*?]*$/.test(value)));
+  return isPresenceTest(condition)
+    || (findOperator(condition.operator)?.comparison.extent === 'pattern' && condition.values.some((value) => /^[*?]*\*[*?]*$/.test(value)));
 }
 
 /** The tag of the existing resource that a key reads, if it reads one. */

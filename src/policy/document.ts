@@ -1,4 +1,7 @@
-import { matchesAction } from './patterns';
+import { hasWildcard, like, lowerCase, matches, matchesPattern } from './patterns';
+import { hasPlaceholder } from './text';
+import { not, some, Truth } from './truth';
+import { memoize } from '../private/memoize';
 
 /** One key under one operator of a statement's `Condition`. */
 export interface Condition {
@@ -28,6 +31,24 @@ export interface Statement {
   readonly conditions: Condition[];
   /** Whether there are more conditions, which only a deployment can tell. */
   readonly hasUnknownConditions: boolean;
+  /**
+   * What must be so at deployment for the statement to exist, such as a CloudFormation condition. Equal texts mean the same.
+   * Left out or empty where it always exists.
+   */
+  readonly onlyIf?: readonly string[];
+}
+
+/** Statements that hold together, such as all of one role's. */
+export interface PolicySet<Held extends Statement = Statement> {
+  readonly statements: readonly Held[];
+  /** What may hold further statements and could not be read, such as the ARN of an imported managed policy. */
+  readonly unread?: readonly string[];
+}
+
+/** What decides the requests of one role or user. */
+export interface Permissions<Held extends Statement = Statement> extends PolicySet<Held> {
+  /** `onlyIf` is set where the boundary may be missing. */
+  readonly boundary?: PolicySet<Held> & Pick<Statement, 'onlyIf'>;
 }
 
 /** What could be read of a policy document. */
@@ -44,8 +65,26 @@ export function allows(document: PolicyDocument): Statement[] {
   return document.statements.filter((statement) => statement.effect === 'Allow');
 }
 
-/** Whether a statement's `Action` or `NotAction` takes in an action. */
-export function appliesTo({ actions, notActions }: Statement, action: string): boolean {
-  const matches = (pattern: string): boolean => matchesAction(pattern, action);
-  return notActions.length > 0 ? !notActions.some(matches) : actions.some(matches);
+/** Whether a statement or a boundary exists in every deployment. */
+export function isCertain({ onlyIf = [] }: Pick<Statement, 'onlyIf'>): boolean {
+  return onlyIf.length === 0;
 }
+
+/** Whether a statement's `Action` or `NotAction` surely takes in an action. */
+export function appliesTo(statement: Statement, action: string): boolean {
+  return coversAction(statement, action.toLowerCase()) === true;
+}
+
+/** Whether a statement's `Action` or `NotAction` takes in an action, which is given in lower case. */
+export function coversAction({ actions, notActions }: Statement, action: string): Truth {
+  return notActions.length > 0 ? not(actionTest(notActions)(action)) : actionTest(actions)(action);
+}
+
+/** Every request is held against every statement, so each list of actions is sorted once by how it must be searched. */
+const actionTest = memoize((listed: string[]): (action: string) => Truth => {
+  const unknown = listed.filter(hasPlaceholder).map((pattern) => lowerCase(like(pattern)));
+  const known = listed.filter((pattern) => !hasPlaceholder(pattern)).map((pattern) => pattern.toLowerCase());
+  const [names, wildcards] = [new Set(known), known.filter(hasWildcard)];
+  return (action) => names.has(action) || wildcards.some((pattern) => matchesPattern(pattern, action))
+    || some(unknown, (pattern) => matches(pattern, like(action)));
+});

@@ -1,50 +1,104 @@
-/**
- * Whether a text matches an IAM pattern, in which `*` stands for any run of characters and `?` for one.
- * It backtracks only to the last `*`, so no pattern makes it slow.
- */
-export function matchesPattern(pattern: string, text: string): boolean {
-  let [p, t, star, resume] = [0, 0, -1, 0];
-  while (t < text.length) {
-    if (pattern[p] === '*') {
-      [star, resume] = [p++, t];
-    } else if (pattern[p] === '?' || pattern[p] === text[t]) {
+import { asWritten, splitAtPlaceholders, UNKNOWN } from './text';
+import { Truth } from './truth';
+
+/** A set of texts. Each symbol is one character, a wildcard, or a placeholder for a fixed text that is not known. */
+export type Pattern = readonly string[];
+
+export const ANY_RUN = '<*>';
+export const ANY_CHARACTER = '<?>';
+
+/** The set of one text, in which `*` and `?` are ordinary characters. */
+export function exactly(text: string): Pattern {
+  const pieces = splitAtPlaceholders(text);
+  return pieces.length === 1 ? asWritten(text).split('') : pieces.flatMap((piece, index) => (index % 2 === 1 ? [piece] : exactly(piece)));
+}
+
+/** The texts that match, where `*` stands for any run of characters and `?` for one. */
+export function like(text: string): Pattern {
+  // `*?` and `?*` mean the same, and `includes` needs them spelt alike.
+  const ordered = text.includes('?') ? text.replace(/\*[*?]+/g, (run) => `${run.replaceAll('*', '')}*`) : text;
+  return exactly(ordered).map((symbol) => (symbol === '*' ? ANY_RUN : symbol === '?' ? ANY_CHARACTER : symbol));
+}
+
+/** The same set for a comparison that ignores case. */
+export function lowerCase(pattern: Pattern): Pattern {
+  return pattern.map((symbol) => (symbol.length === 1 ? symbol.toLowerCase() : symbol));
+}
+
+/** Whether a symbol stands for text of any length. */
+export function isOpen(symbol: string): boolean {
+  return symbol.length > 1 && symbol !== ANY_CHARACTER;
+}
+
+/** Yes if `outer` has every text of `inner` whatever the placeholders stand for, and no if it can have none. */
+export function matches(outer: Pattern, inner: Pattern): Truth {
+  return includes(outer, inner) || (overlaps(outer, inner) && undefined);
+}
+
+/** Whether `outer` surely has every text of `inner`. */
+export function includes(outer: Pattern, inner: Pattern): boolean {
+  return scan(outer, inner, (symbol) => symbol === ANY_RUN, (a, b) => (a === ANY_CHARACTER ? !isOpen(b) : a === b && a !== UNKNOWN));
+}
+
+/** Whether the two can have a text in common. */
+export function overlaps(first: Pattern, second: Pattern): boolean {
+  const [firstOpens, secondOpens] = [first.findIndex(isOpen), second.findIndex(isOpen)];
+  if (firstOpens < 0 || secondOpens < 0) {
+    return secondOpens < 0 ? scan(first, second, isOpen, canBeEqual) : scan(second, first, isOpen, canBeEqual);
+  }
+  // Each has room for whatever the other has in its middle, so only their ends can clash.
+  return startAlike(first, second) && startAlike([...first].reverse(), [...second].reverse());
+}
+
+function canBeEqual(a: string, b: string): boolean {
+  return a === b || a === ANY_CHARACTER || b === ANY_CHARACTER;
+}
+
+function startAlike(first: Pattern, second: Pattern): boolean {
+  const end = Math.min(first.findIndex(isOpen), second.findIndex(isOpen));
+  return first.slice(0, end).every((symbol, index) => canBeEqual(symbol, second[index]));
+}
+
+/** Matches from the left. It backtracks only to the last run, so no pattern makes it slow. */
+function scan(pattern: ArrayLike<string>, text: ArrayLike<string>, isRun: (symbol: string) => boolean, fits: (a: string, b: string) => boolean): boolean {
+  let [p, t, run, resume] = [0, 0, -1, 0];
+  while (t < text.length || p < pattern.length) {
+    if (p < pattern.length && isRun(pattern[p])) {
+      run = p++;
+      resume = t;
+    } else if (p < pattern.length && t < text.length && fits(pattern[p], text[t])) {
       p++;
       t++;
-    } else if (star >= 0) {
-      [p, t] = [star + 1, ++resume];
+    } else if (run >= 0 && resume < text.length) {
+      p = run + 1;
+      t = ++resume;
     } else {
       return false;
     }
   }
-  return /^\**$/.test(pattern.slice(p));
+  return true;
 }
 
-/** Whether an action matches a pattern. IAM ignores the case of both. */
+/** Whether a text matches a pattern with `*` and `?`, where both are taken as fully known. */
+export function matchesPattern(pattern: string, text: string): boolean {
+  return scan(pattern, text, (character) => character === '*', (a, b) => a === '?' || a === b);
+}
+
+/** Whether an action or a condition key matches a pattern. IAM ignores the case of both. */
 export function matchesAction(pattern: string, action: string): boolean {
   return matchesPattern(pattern.toLowerCase(), action.toLowerCase());
 }
 
-export function hasWildcard(text: string): boolean {
-  return /[*?]/.test(text);
+/** Whether a text matches a pattern with `*` and `?`, where either may have unknown parts. */
+export function matchesText(pattern: string, text: string): Truth {
+  return matches(like(pattern), exactly(text));
 }
 
-/** Whether some text matches both patterns. */
+/** Whether some text can match both patterns. */
 export function patternsOverlap(first: string, second: string): boolean {
-  if (!hasWildcard(first) || !hasWildcard(second)) {
-    return hasWildcard(first) ? matchesPattern(first, second) : matchesPattern(second, first);
-  }
-  // After row i, reachable[j] says that the first i characters of `first` and the first j of `second` can spell the same text.
-  let reachable: boolean[] = [];
-  for (let i = 0; i <= first.length; i++) {
-    const above = reachable;
-    reachable = [];
-    for (let j = 0; j <= second.length; j++) {
-      const [a, b] = [first[i - 1], second[j - 1]];
-      reachable[j] = (i === 0 && j === 0)
-        || (above[j] && (a === '*' || second[j] === '*'))
-        || (reachable[j - 1] && (b === '*' || first[i] === '*'))
-        || (above[j - 1] && (a === b || a === '?' || b === '?'));
-    }
-  }
-  return Boolean(reachable[second.length]);
+  return overlaps(like(first), like(second));
+}
+
+export function hasWildcard(text: string): boolean {
+  return /[*?]/.test(text);
 }

@@ -1,0 +1,39 @@
+import { fieldsOf } from './arns';
+import { Principal } from './document';
+import { exactly, lowerCase, matches, Pattern } from './patterns';
+import { ACCOUNT } from './text';
+import { Truth } from './truth';
+
+/** Whether an entry of `Principal` stands for every caller. */
+export function isAnyone({ type, id }: Principal): boolean {
+  return id === '*' && (type === 'AWS' || type === '*');
+}
+
+/** Yes if the entry `outer` surely takes in every caller that `inner` names, and no if it surely takes in none. An account takes in its identities. */
+export function coversPrincipal(outer: Principal, inner: Principal): Truth {
+  if (isAnyone(outer) || isAnyone(inner)) {
+    return isAnyone(outer) || undefined;
+  }
+  if (outer.type !== inner.type) {
+    return false;
+  }
+  if (outer.type === 'AWS' && (isAccount(outer) || isAccount(inner))) {
+    const [outerAccount, innerAccount] = [accountOf(outer), accountOf(inner)];
+    return (outerAccount && innerAccount && matches(outerAccount, innerAccount)) && (isAccount(outer) || undefined);
+  }
+  const read = (id: string): Pattern => (outer.type === 'Service' ? lowerCase(exactly(id)) : exactly(id));
+  return matches(read(outer.id), read(inner.id));
+}
+
+/** An account's ID and its root ARN mean the same. */
+function isAccount({ id }: Principal): boolean {
+  return isAccountId(id) || (id.startsWith('arn:') && id.endsWith(':root'));
+}
+
+function isAccountId(id: string): boolean {
+  return id === ACCOUNT || /^\d{12}$/.test(id);
+}
+
+function accountOf({ id }: Principal): Pattern | undefined {
+  return isAccountId(id) ? exactly(id) : fieldsOf(exactly(id))[4];
+}

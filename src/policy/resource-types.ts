@@ -1,0 +1,91 @@
+import { matchesPattern, patternsOverlap } from './patterns';
+import { memoize } from '../private/memoize';
+import type { ResourceType } from './actions/action-table';
+import { replacePlaceholders } from './text';
+
+/** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */
+const UNKNOWN = '\0';
+/** Stands for any name at all: only a wildcard matches it. */
+const ANY_NAME = '\x01'.repeat(8);
+/** What follows the type in `role/?*`, `log-group:*:*` or `secret:*-??????`. It has the shape of a name, and singles out none. */
+const NAMELESS = /(?<=^[\w-]+[/:])[*?/:-]*\*[*?/:-]*$/;
+/** Every EC2 ID of a type starts alike, and a load balancer's ARN starts with its kind. */
+const COMMON_PREFIXES = new Map([
+  ['ec2', /(?<=\/)(ami|eni|i|igw|lt|rtb|sg|snap|subnet|vol|vpc)-/],
+  ['elasticloadbalancing', /(?<=\/)(app|gwy|net)\//],
+]);
+
+interface Arn {
+  readonly service: string;
+  readonly region: string;
+  readonly account: string;
+  readonly resource: string;
+}
+
+const formsOf = memoize((type: ResourceType): Arn[] => type.arns.map((form) => parse(form) ?? parse('*')!));
+
+/** Whether a statement's `Resource` entry matches every resource of a type, at least in one region and account. */
+export function coversEvery(entry: string, type: ResourceType): boolean {
+  const arn = parse(entry);
+  return arn !== undefined && formsOf(type).some((form) => (
+    matchesPattern(arn.service, form.service)
+    && [arn.resource, widened(arn)].some((resource) => matchesPattern(resource, form.resource.replaceAll('*', ANY_NAME)))
+  ));
+}
+
+/** Whether a text is an ARN pattern that names no resource, only a service or a type. */
+export function namesNoResource(text: string): boolean {
+  const arn = text.startsWith('arn:') ? parse(text) : undefined;
+  // In S3 the first word is a bucket's name, not a type.
+  return arn !== undefined && (arn.service === 's3' ? /^\*[/*]*$/ : /^([\w-]+[/:])?\*$/).test(widened(arn));
+}
+
+/** Whether a statement's `Resource` entry can match some resource of a type. A deploy-time value can be anything. */
+export function mayMatch(entry: string, type: ResourceType): boolean {
+  const arn = parse(entry);
+  return arn === undefined || formsOf(type).some((form) => (overlaps(arn, form) || overlapsPastType(arn, form))
+    && (form.region !== '' || /^[*\0]*$/.test(arn.region))
+    && !(type.name === 'bucket' && form.service === 's3' && arn.resource.includes('/')));
+}
+
+/** Whether two `Resource` entries surely or probably name a common resource. Different deploy-time values count as different. */
+export function shareResource(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((entry) => parse(entry, (found) => found.replaceAll(':', '')));
+  if (a === undefined || b === undefined) {
+    return first === second || first === '*' || second === '*';
+  }
+  return overlaps(a, b);
+}
+
+/** What follows the account in a `Resource` entry, if the entry is an ARN of the service. */
+export function resourceIn(service: string, entry: string): string | undefined {
+  const arn = parse(entry);
+  return arn !== undefined && matchesPattern(arn.service, service) ? arn.resource : undefined;
+}
+
+/** The resource without the parts that narrow it only in appearance. */
+function widened({ service, resource }: Arn): string {
+  return resource.replace(COMMON_PREFIXES.get(service) ?? '', '').replace(NAMELESS, '*');
+}
+
+function overlaps(a: Arn, b: Arn): boolean {
+  return (['service', 'resource'] as const).every((field) => patternsOverlap(a[field].replaceAll(UNKNOWN, '*'), b[field].replaceAll(UNKNOWN, '*')));
+}
+
+/** A `*` for the account can take in the type too, so `arn:aws:logs:*:*:/app/*` matches log groups. */
+function overlapsPastType(arn: Arn, form: Arn): boolean {
+  return arn.account.endsWith('*') && overlaps(arn, { ...form, resource: form.resource.replace(/^[\w-]+:/, '') });
+}
+
+/** Gives `undefined` where a deploy-time value hides the ARN's structure. */
+function parse(entry: string, replace: (found: string) => string = () => UNKNOWN): Arn | undefined {
+  const text = replacePlaceholders(entry, replace).replace(/\$\{[^}]*\}/g, replace);
+  const fields = text.split(':');
+  // IAM fills in the fields that an ARN leaves out with `*`.
+  const isOpenEnded = text.endsWith('*') || (text === entry && text.startsWith('arn:'));
+  if (/^[<\0]/.test(text) || (fields.length < 6 && !isOpenEnded)) {
+    return undefined;
+  }
+  const [, , service = '*', region = '*', account = '*', ...resource] = fields;
+  return { service, region, account, resource: resource.length > 0 ? resource.join(':') : '*' };
+}
