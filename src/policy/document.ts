@@ -12,7 +12,7 @@ export interface Condition {
 }
 
 /** One entry of a statement's `Principal`. A bare `*` has the type `AWS`. */
-export interface Principal {
+export interface PrincipalEntry {
   readonly type: string;
   readonly id: string;
 }
@@ -26,8 +26,8 @@ export interface Statement {
   readonly notActions: string[];
   readonly resources: string[];
   readonly notResources: string[];
-  readonly principals: Principal[];
-  readonly notPrincipals: Principal[];
+  readonly principals: PrincipalEntry[];
+  readonly notPrincipals: PrincipalEntry[];
   readonly conditions: Condition[];
   /** Whether there are more conditions, which only a deployment can tell. */
   readonly hasUnknownConditions: boolean;

@@ -1,16 +1,16 @@
 import { fieldsOf } from './arns';
-import { Principal } from './document';
+import { PrincipalEntry } from './document';
 import { exactly, lowerCase, matches, Pattern } from './patterns';
 import { ACCOUNT } from './text';
 import { Truth } from './truth';
 
 /** Whether an entry of `Principal` stands for every caller. */
-export function isAnyone({ type, id }: Principal): boolean {
+export function isAnyone({ type, id }: PrincipalEntry): boolean {
   return id === '*' && (type === 'AWS' || type === '*');
 }
 
 /** Yes if the entry `outer` surely takes in every caller that `inner` names, and no if it surely takes in none. An account takes in its identities. */
-export function coversPrincipal(outer: Principal, inner: Principal): Truth {
+export function coversPrincipal(outer: PrincipalEntry, inner: PrincipalEntry): Truth {
   if (isAnyone(outer) || isAnyone(inner)) {
     return isAnyone(outer) || undefined;
   }
@@ -26,7 +26,7 @@ export function coversPrincipal(outer: Principal, inner: Principal): Truth {
 }
 
 /** An account's ID and its root ARN mean the same. */
-function isAccount({ id }: Principal): boolean {
+function isAccount({ id }: PrincipalEntry): boolean {
   return isAccountId(id) || (id.startsWith('arn:') && id.endsWith(':root'));
 }
 
@@ -34,6 +34,6 @@ function isAccountId(id: string): boolean {
   return id === ACCOUNT || /^\d{12}$/.test(id);
 }
 
-function accountOf({ id }: Principal): Pattern | undefined {
+function accountOf({ id }: PrincipalEntry): Pattern | undefined {
   return isAccountId(id) ? exactly(id) : fieldsOf(exactly(id))[4];
 }

@@ -1,4 +1,4 @@
-import { Principal } from './document';
+import { PrincipalEntry } from './document';
 import { exactly, lowerCase, matches, matchesAction, like } from './patterns';
 import { hasPlaceholder, replacePlaceholders, splitAtPlaceholders } from './text';
 import { KeyValues } from './variables';
@@ -9,7 +9,7 @@ export interface Request {
   /** An ARN, or `*` for an action that has no resource. Left out where it is not known. */
   readonly resource?: string;
   /** Who calls, for the statements of a trust policy or a resource policy. Left out where it is not known. */
-  readonly principal?: Principal;
+  readonly principal?: PrincipalEntry;
   /** Condition keys in any letter case. An empty list says that the key is absent, and `UNKNOWN` that it has some value. */
   readonly context?: Readonly<Record<string, string | readonly string[]>>;
   /** Patterns of the keys that are absent unless `context` has them, such as `aws:RequestTag/*` or `*`. Any other key is unknown. */

@@ -1,5 +1,5 @@
 import { alternatives, entries, parseJson } from './intrinsics';
-import { Condition, PolicyDocument, Principal, Statement } from '../policy/document';
+import { Condition, PolicyDocument, PrincipalEntry, Statement } from '../policy/document';
 import { hasPlaceholder, isPlaceholder } from '../policy/text';
 import { isObject, JsonObject } from '../private/json';
 
@@ -90,7 +90,7 @@ class DocumentReader {
     ));
   }
 
-  private principals(value: unknown): Principal[] {
+  private principals(value: unknown): PrincipalEntry[] {
     return alternatives(value, this.template).flatMap((option) => {
       if (option === '*' || isPlaceholder(option)) {
         return [{ type: 'AWS', id: String(option) }];
