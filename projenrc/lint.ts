@@ -12,7 +12,8 @@ const LAYERS: string[][] = [
   ['permissions'],
   ['app-model'],
   ['template'],
-  ['policy', 'input'],
+  ['input'],
+  ['policy'],
   ['private'],
 ];
 

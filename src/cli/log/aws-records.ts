@@ -1,7 +1,8 @@
 import { readAwsMessages } from './aws-messages';
-import { actionFor, onlyActionFor } from './calls';
+import { onlyActionFor } from './calls';
 import { AwsDenial } from './denial';
 import { phrase } from './readings';
+import { actionFor } from '../../input/cloudtrail/actions';
 
 // Fields are found by pattern and not by parsing, because pasted JSON is often cut short, wrapped or escaped.
 const field = (name: string, value = '[^"\'\\s,}]{1,2048}'): RegExp => phrase(new RegExp(`\\b${name}["']{0,2} [:=] ["']{0,2}(${value})`, 'i'));

@@ -1,40 +1,5 @@
 import { phrase } from './readings';
-import { findAction } from '../../policy/actions/action-table';
-import { member } from '../../private/json';
-
-/** IAM's prefixes for the services that SDKs or CloudTrail call something else. */
-const PREFIXES = {
-  arczonalshift: 'arc-zonal-shift',
-  efs: 'elasticfilesystem',
-  eksauth: 'eks-auth',
-  eventbridge: 'events',
-  identitymanagement: 'iam',
-  monitoring: 'cloudwatch',
-  resourcegroupstaggingapi: 'tag',
-  securitytokenservice: 'sts',
-  tagging: 'tag',
-};
-
-/** S3 authorizes these calls under other names. */
-const S3_ACTIONS = {
-  CompleteMultipartUpload: 'PutObject',
-  CreateMultipartUpload: 'PutObject',
-  DeleteObjects: 'DeleteObject',
-  GetBucketEncryption: 'GetEncryptionConfiguration',
-  GetBucketLifecycleConfiguration: 'GetLifecycleConfiguration',
-  GetPublicAccessBlock: 'GetBucketPublicAccessBlock',
-  HeadBucket: 'ListBucket',
-  HeadObject: 'GetObject',
-  ListBuckets: 'ListAllMyBuckets',
-  ListMultipartUploads: 'ListBucketMultipartUploads',
-  ListObjects: 'ListBucket',
-  ListObjectsV2: 'ListBucket',
-  ListParts: 'ListMultipartUploadParts',
-  PutBucketEncryption: 'PutEncryptionConfiguration',
-  PutBucketLifecycleConfiguration: 'PutLifecycleConfiguration',
-  PutPublicAccessBlock: 'PutBucketPublicAccessBlock',
-  UploadPart: 'PutObject',
-};
+import { actionFor } from '../../input/cloudtrail/actions';
 
 /** Where to look for an operation when the message names no service. */
 const USUAL_SERVICES = ['ec2', 'elasticloadbalancing', 'iam', 'sts', 's3', 'kms', 'eks', 'autoscaling', 'route53', 'sqs', 'ssm', 'ecr', 'secretsmanager'];
@@ -46,14 +11,6 @@ const CALL = phrase(new RegExp([
   /\b([a-z\d-]{2,40})\.amazonaws\.com["',|\s]{1,4}([A-Z]\w{2,80})/, // CloudTrail's events as a table
   /(?:using|calling|Response) ([a-z][a-z\d]{1,40})[./]([A-Z]\w{2,80})/, // The SDK for Go, v1, and programs that name its methods
 ].map(({ source }) => source).join('|'), 'g'));
-
-/** The action that authorizes an operation, given the service as an SDK, an endpoint or IAM names it. */
-export function actionFor(service: string, operation: string): string | undefined {
-  const name = service.toLowerCase().replace(/^(amazon|aws)|\.amazonaws\.com.*|\s|v2$/g, '');
-  const prefix = member(PREFIXES, name) ?? name;
-  const renamed = prefix === 's3' ? member(S3_ACTIONS, operation) : undefined;
-  return findAction(`${prefix}:${renamed ?? operation.replace(/\d{8}\w*$/, '')}`)?.name;
-}
 
 /** The action of an operation whose service is not named, if only one of the usual services has it. */
 export function onlyActionFor(operation: string, code: string | undefined): string | undefined {

@@ -1,5 +1,5 @@
 import { readAwsRecord } from './aws-records';
-import { decodeLog } from './decode';
+import { decodeLog } from '../../input/decode';
 import { AwsDenial, Denial } from './denial';
 import { readKubernetesMessages } from './kubernetes-messages';
 import { readingsOf } from './readings';

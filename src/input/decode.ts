@@ -1,8 +1,8 @@
 import { pipeline, Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
-import { InputError } from '../../private/input-error';
-import { encodingOf, normalizeText } from '../../private/text';
+import { InputError } from '../private/input-error';
+import { encodingOf, normalizeText } from '../private/text';
 
 /** Enough to tell gzip, the encoding, and whether it is text. */
 const HEAD_BYTES = 4096;
@@ -35,6 +35,7 @@ function isBinary(text: string): boolean {
   return (text.match(/[^\P{Cc}\t\n\r\x1b]|\uFFFD/gu) ?? []).length > text.length / 10;
 }
 
+/** The first bytes of a stream, and all of it again. */
 async function peek(bytes: AsyncIterable<Uint8Array>): Promise<{ head: Buffer; all: AsyncIterable<Uint8Array> }> {
   const iterator = bytes[Symbol.asyncIterator]();
   const chunks: Uint8Array[] = [];
