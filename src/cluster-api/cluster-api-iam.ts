@@ -1,4 +1,4 @@
-import { CfnInstanceProfile } from 'aws-cdk-lib/aws-iam';
+import { CfnInstanceProfile, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ClusterApiControllerRole, ClusterApiControllerUser } from './controller/controller';
 import { ClusterApiOptions } from './controller/options';
@@ -93,6 +93,11 @@ export class ClusterApiIam extends Construct {
       path: bootstrapUser.path ?? path,
       permissionsBoundary: bootstrapUser.permissionsBoundary ?? permissionsBoundary,
     });
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return [this.controller, this.controlPlane, this.bootstrapUser].flatMap((holder) => holder?.volumeKeyPolicyStatements ?? []);
   }
 }
 

@@ -1,7 +1,8 @@
-import { IGrantable, IInstanceProfile, IPrincipal, IRole } from 'aws-cdk-lib/aws-iam';
+import { IInstanceProfile, IPrincipal, IRole } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ComponentDefinition, contextOf } from './component';
 import { BoundIdentity, Identity } from './identity';
+import { IComponentRole } from './interfaces';
 import { RoleOptions } from './options';
 import { attachPermissions } from './policies';
 import { quote } from '../private/prop-error';
@@ -20,7 +21,7 @@ export interface ComponentRoleDefinition {
  *
  * @internal
  */
-export abstract class ComponentRole extends Construct implements IGrantable {
+export abstract class ComponentRole extends Construct implements IComponentRole {
   /** The role. What you add to it goes into a policy of its own, which the checks judge as yours. */
   public readonly role: IRole;
 

@@ -1,11 +1,12 @@
 import {
-  AddToPrincipalPolicyResult, Group, IGrantable, IManagedPolicy, IPrincipal, IUser, Policy, PolicyStatement, User, UserProps,
+  AddToPrincipalPolicyResult, Group, IManagedPolicy, IPrincipal, IUser, Policy, PolicyStatement, User, UserProps,
 } from 'aws-cdk-lib/aws-iam';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
 import { createAccessKey } from './access-key';
 import { acknowledge } from './acknowledge';
 import { ComponentDefinition, contextOf } from './component';
+import { IComponentUser } from './interfaces';
 import { UserOptions } from './options';
 import { attachPermissions } from './policies';
 import { FORMATS } from '../permissions/formats';
@@ -23,7 +24,7 @@ export interface ComponentUserDefinition {
  *
  * @internal
  */
-export abstract class ComponentUser extends Construct implements IGrantable {
+export abstract class ComponentUser extends Construct implements IComponentUser {
   /** The user. What you add to it goes into a policy of its group, which the checks judge as yours. */
   public readonly user: IUser;
 

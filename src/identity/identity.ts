@@ -1,9 +1,10 @@
-import { aws_eks, Token } from 'aws-cdk-lib';
+import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import {
   IInstanceProfile, InstanceProfile, IOIDCProviderRef, IPrincipal, IRole, Role, ServicePrincipal, WebIdentityPrincipal,
 } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { Workload } from './component';
+import { associatePods, warnOfDoubleAssociations } from './associations';
+import { contextOf, Workload } from './component';
 import { DeployTimeKeys } from './deploy-time-keys';
 import { checkExistingRole } from './existing-role';
 import { IrsaOptions, RoleOptions, ServiceAccountOptions } from './options';
@@ -27,6 +28,14 @@ export interface BoundIdentity {
   readonly workload?: Workload;
   /** Whether those service accounts need the role's ARN in an annotation or a Secret. */
   readonly webIdentity?: boolean;
+  readonly podIdentity?: PodIdentity;
+}
+
+/** @internal */
+export interface PodIdentity {
+  readonly cluster: IClusterRef;
+  /** Whether the construct made the associations. */
+  readonly associated: boolean;
 }
 
 /** Who may use a role: pods, instances, another principal, or whoever an existing role already trusts. */
@@ -43,6 +52,9 @@ export class Identity {
     return new Identity((binding) => {
       const { inputs } = binding;
       const providerArn = inputs.text('oidcProvider', provider?.oidcProviderRef?.oidcProviderArn, FORMATS.oidcProviderArn);
+      if (options.createAssociation !== undefined) {
+        inputs.fail('createAssociation', 'is given, but IRSA has no association', 'Remove it. With IRSA, the annotation binds a service account to the role.');
+      }
       const workload = resolveWorkload(inputs, binding.workload, options);
       const keys = new DeployTimeKeys();
       const role = createRole(binding, new WebIdentityPrincipal(providerArn, keys.mask(webIdentityConditions(providerArn, workload))));
@@ -54,20 +66,26 @@ export class Identity {
   /**
    * Pods on EKS, through Pod Identity. The cluster needs the `eks-pod-identity-agent` add-on.
    *
-   * The role trusts the exact cluster, namespace and service accounts, and each account gets its association.
+   * The role trusts the exact cluster, namespace and service accounts, and by default each account gets its association.
    *
    * @param cluster a cluster from `aws-eks` or `aws-eks-v2`, or an imported one
-   * @param options other service accounts than the component's usual ones
+   * @param options other service accounts than the component's usual ones, and whether to bind them now
    */
-  public static podIdentity(cluster: aws_eks.IClusterRef, options: ServiceAccountOptions = {}): Identity {
+  public static podIdentity(cluster: IClusterRef, options: ServiceAccountOptions = {}): Identity {
     return new Identity((binding) => {
       const { scope, inputs } = binding;
       const clusterName = inputs.text('identity (the name of its cluster)', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
       const workload = resolveWorkload(inputs, binding.workload, options);
+      const associated = inputs.flag('createAssociation', options.createAssociation, true);
+      // Made from the name, so that a cluster of another stack need export nothing more.
+      const clusterArn = contextOf(scope).env.arn('eks', `cluster/${clusterName}`, cluster.env);
       const eks = new ServicePrincipal('pods.eks.amazonaws.com');
-      const role = createRole(binding, eks.withConditions(podIdentityConditions(clusterName, workload)).withSessionTags());
-      associatePods(scope, inputs, clusterName, workload, role);
-      return { role, workload };
+      const role = createRole(binding, eks.withConditions(podIdentityConditions(clusterName, clusterArn, workload)).withSessionTags());
+      if (associated) {
+        associatePods(scope, inputs, clusterName, workload, role);
+      }
+      warnOfDoubleAssociations(scope);
+      return { role, workload, podIdentity: { cluster, associated } };
     });
   }
 
@@ -127,19 +145,4 @@ function createRole({ scope, inputs, options }: Binding, assumedBy: IPrincipal):
     path: inputs.optionalText('path', options.path, FORMATS.iamPath),
     permissionsBoundary: inputs.permissionsBoundary(options.permissionsBoundary),
   });
-}
-
-function associatePods(scope: Construct, inputs: Inputs, clusterName: string, workload: Workload, role: IRole): void {
-  for (const serviceAccount of workload.serviceAccountNames) {
-    if (Token.isUnresolved(serviceAccount)) {
-      inputs.fail('serviceAccountNames', 'holds a deploy-time value', 'With Pod Identity, give literal names: each one names a resource.');
-    }
-    // Named after the account, so that a change to the list leaves the other associations alone.
-    new aws_eks.CfnPodIdentityAssociation(scope, `PodIdentity-${serviceAccount}`, {
-      clusterName,
-      namespace: workload.namespace,
-      serviceAccount,
-      roleArn: role.roleArn,
-    });
-  }
 }

@@ -1,2 +1,3 @@
 export { Identity } from './identity';
+export * from './interfaces';
 export * from './options';

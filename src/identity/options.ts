@@ -75,6 +75,15 @@ export interface ServiceAccountOptions {
    * @default - the component's usual service accounts
    */
   readonly serviceAccountNames?: string[];
+
+  /**
+   * For Pod Identity only: whether to bind the service accounts to the role, which their pods then use from their next restart.
+   *
+   * Set it to false to deploy a role now and bind it later, or to let a managed add-on hold the association.
+   *
+   * @default true
+   */
+  readonly createAssociation?: boolean;
 }
 
 /** Which pods may assume a role through an OIDC provider. */

@@ -6,6 +6,7 @@ import { FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
 
 const PROVIDER_SEPARATOR = ':oidc-provider/';
+const USUAL_AUDIENCE = 'sts.amazonaws.com';
 
 type ResolvedWorkload = Workload & Required<Pick<Workload, 'audiences'>>;
 
@@ -20,8 +21,13 @@ export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, opt
     namespace: inputs.text('namespace', namespace, FORMATS.namespace),
     formerNamespace: options.namespace === undefined ? usual?.formerNamespace : undefined,
     serviceAccountNames: inputs.texts('serviceAccountNames', names, FORMATS.serviceAccountName),
-    audiences: options.audience === undefined ? usual?.audiences ?? ['sts.amazonaws.com'] : [inputs.text('audience', options.audience, FORMATS.audience)],
+    audiences: options.audience === undefined ? usual?.audiences ?? [USUAL_AUDIENCE] : [inputs.text('audience', options.audience, FORMATS.audience)],
   };
+}
+
+/** The audience that the role demands, unless it is the one that the pod identity webhook asks for by itself. */
+export function customAudience(workload: Workload | undefined): string | undefined {
+  return workload?.audiences?.includes(USUAL_AUDIENCE) ? undefined : workload?.audiences?.[0];
 }
 
 /** Admits only tokens that the provider issued to these service accounts, for this audience. */
@@ -35,8 +41,10 @@ export function webIdentityConditions(providerArn: string, workload: ResolvedWor
 }
 
 /** Admits only sessions that EKS tagged with this cluster and these service accounts. */
-export function podIdentityConditions(clusterName: string, workload: Workload): Conditions {
+export function podIdentityConditions(clusterName: string, clusterArn: string, workload: Workload): Conditions {
   return allOf(
+    // Roles are global, so the name alone would also admit a namesake in another region.
+    equals('aws:RequestTag/eks-cluster-arn', clusterArn),
     equals('aws:RequestTag/eks-cluster-name', clusterName),
     equals('aws:RequestTag/kubernetes-namespace', workload.namespace),
     equals('aws:RequestTag/kubernetes-service-account', workload.serviceAccountNames),

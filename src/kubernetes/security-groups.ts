@@ -1,7 +1,7 @@
 import { Conditions, resourceTag } from '../permissions/conditions';
 import { Environment } from '../permissions/environment';
 import { bounded, createTagged, residual } from '../permissions/recipes';
-import { Statement } from '../permissions/statement';
+import { Statement, whenGiven } from '../permissions/statement';
 
 export const EDIT_INGRESS = ['ec2:AuthorizeSecurityGroupIngress', 'ec2:RevokeSecurityGroupIngress'];
 
@@ -32,4 +32,13 @@ export function openClusterSecurityGroups(env: Environment, tag: string): Statem
     conditions: resourceTag(tag),
     reason: 'The controller opens a load balancer\'s ports on the cluster\'s groups, whose tag may have any value.',
   });
+}
+
+/** Lets a load balancer's traffic into the groups that `securityGroups` lists. */
+export function openListedSecurityGroups(env: Environment, groupIds: readonly string[]): Statement[] {
+  return whenGiven('securityGroups', groupIds, (ids) => [{
+    actions: EDIT_INGRESS,
+    resources: ids.map((id) => env.ec2(`security-group/${id}`)),
+    reason: 'The controller opens the only security group of a node or a pod, whatever its tags.',
+  }]);
 }

@@ -3,7 +3,8 @@ import { Construct } from 'constructs';
 import { warnOfPlainName } from './infrastructure-id';
 import { accessKeyCommand, secretFileName, SecretRef, webIdentityManifest } from './secrets';
 import { ComponentDefinition } from '../identity/component';
-import { ComponentRole } from '../identity/component-role';
+import { ServiceAccountRole } from '../identity/service-account-role';
+import { IOperatorRole, IOperatorUser } from './interfaces';
 import { ComponentUser } from '../identity/component-user';
 import { Identity } from '../identity/identity';
 import { RoleOptions, UserOptions } from '../identity/options';
@@ -59,7 +60,7 @@ export function bind<Props extends object>(construct: string, operator: Operator
  *
  * @internal
  */
-export abstract class OperatorRole extends ComponentRole {
+export abstract class OperatorRole extends ServiceAccountRole implements IOperatorRole {
   /** The name that ccoctl gives the operator's Secret in the installer's `manifests` folder. */
   public readonly secretFileName: string;
 
@@ -80,16 +81,6 @@ export abstract class OperatorRole extends ComponentRole {
     this.secretFileName = secretFileName(operator.secret);
     this.secretManifest = webIdentityManifest(operator.secret, this.role.roleArn);
   }
-
-  /**
-   * The subjects that the role trusts, as `namespace/name`, if this construct wrote a trust policy for pods.
-   *
-   * @internal
-   */
-  public get _trustedServiceAccounts(): string[] | undefined {
-    const { workload } = this._identity;
-    return workload?.serviceAccountNames.map((name) => `${workload.namespace}/${name}`);
-  }
 }
 
 /**
@@ -97,7 +88,7 @@ export abstract class OperatorRole extends ComponentRole {
  *
  * @internal
  */
-export abstract class OperatorUser extends ComponentUser {
+export abstract class OperatorUser extends ComponentUser implements IOperatorUser {
   /** The name that ccoctl gives the operator's Secret in the installer's `manifests` folder. */
   public readonly secretFileName: string;
 

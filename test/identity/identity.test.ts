@@ -101,6 +101,7 @@ describe('Identity.irsa', () => {
 
 describe('Identity.podIdentity', () => {
   const session = {
+    'aws:RequestTag/eks-cluster-arn': `arn:aws:eks:us-west-2:${ACCOUNT}:cluster/alpha`,
     'aws:RequestTag/eks-cluster-name': 'alpha',
     'aws:RequestTag/kubernetes-namespace': 'openshift-image-registry',
     'aws:RequestTag/kubernetes-service-account': 'registry',

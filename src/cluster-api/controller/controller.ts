@@ -1,12 +1,14 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ClusterApiControllerOptions } from './options';
 import { clusterApiPermissions } from './permissions';
 import { ComponentDefinition } from '../../identity/component';
-import { ComponentRole } from '../../identity/component-role';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { ComponentUser } from '../../identity/component-user';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
 import { CONTROLLER_WORKLOAD } from '../workload';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 /** Properties of `ClusterApiControllerUser`. */
 export interface ClusterApiControllerUserProps extends ClusterApiControllerOptions, UserOptions {}
@@ -26,6 +28,11 @@ export class ClusterApiControllerUser extends ComponentUser {
   constructor(scope: Construct, id: string, props: ClusterApiControllerUserProps) {
     super(scope, id, { construct: 'ClusterApiControllerUser', options: props, component: controller(props) });
   }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
+  }
 }
 
 /**
@@ -33,9 +40,14 @@ export class ClusterApiControllerUser extends ComponentUser {
  *
  * It is confined by the controller's own ownership tag, which it cannot put on another cluster's resources.
  */
-export class ClusterApiControllerRole extends ComponentRole {
+export class ClusterApiControllerRole extends ServiceAccountRole {
   constructor(scope: Construct, id: string, props: ClusterApiControllerRoleProps) {
     super(scope, id, { construct: 'ClusterApiControllerRole', identity: props.identity, options: props, component: controller(props) });
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
   }
 }
 

@@ -5,7 +5,7 @@ import { ClusterApiManagementRoleProps, ClusterApiWorkloadCluster } from './opti
 import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
-import { ComponentRole } from '../../identity/component-role';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { FixedDocument } from '../../identity/fixed-document';
 import { Identity } from '../../identity/identity';
 import { checkPolicySize } from '../../identity/policy-size';
@@ -14,7 +14,7 @@ import { formatYaml } from '../../private/yaml';
 import { CONTROLLER_WORKLOAD } from '../workload';
 
 /** The controller's own role in a management cluster. It can assume one role for each workload cluster, and do nothing else. */
-export class ClusterApiManagementRole extends ComponentRole {
+export class ClusterApiManagementRole extends ServiceAccountRole {
   /** The `identity` for a workload cluster's controller role, which then trusts this role alone. */
   public readonly workloadIdentity: Identity;
 

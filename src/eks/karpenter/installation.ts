@@ -2,33 +2,15 @@ import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
 
-/** What the chart and a node class must name, so that Karpenter's calls are those that its role allows. */
+/** What a node class must name, so that Karpenter's calls are those that its role allows. */
 export interface Installation {
   readonly releases: Releases;
   readonly options: KarpenterFeatures;
   readonly clusterName: string;
-  readonly clusterEndpoint?: string;
-  readonly queueName: string;
   readonly nodeRole: IRoleRef;
   /** Absent when Karpenter makes its own profiles. */
   readonly instanceProfile?: IInstanceProfileRef;
   readonly subnetIds: readonly string[];
-}
-
-/** The chart's `settings`, in the layout of the newest release that the role serves. */
-export function chartSettings({ releases, options, clusterName, clusterEndpoint, queueName, instanceProfile }: Installation): object {
-  const cluster = { clusterName, ...clusterEndpoint && { clusterEndpoint } };
-  if (!releases.from('0.32')) {
-    const defaultInstanceProfile = instanceProfile?.instanceProfileRef.instanceProfileName;
-    return { aws: { ...cluster, interruptionQueueName: queueName, defaultInstanceProfile } };
-  }
-  return {
-    ...cluster,
-    interruptionQueue: queueName,
-    ...options.zonalShift && releases.from('1.12') && { enableZonalShift: true },
-    // The gate is on by default only from v1.6.
-    ...options.capacityReservationIds?.length && releases.from('1.3') && { featureGates: { reservedCapacity: true } },
-  };
 }
 
 /** An `EC2NodeClass` called `default`, or before v0.32 the `AWSNodeTemplate` that it replaced. */

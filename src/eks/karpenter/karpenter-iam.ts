@@ -1,10 +1,10 @@
-import { Annotations, Arn, ArnFormat, aws_eks } from 'aws-cdk-lib';
+import { Annotations, aws_eks } from 'aws-cdk-lib';
 import type { ISubnetRef } from 'aws-cdk-lib/aws-ec2';
-import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
-import type { IQueue, IQueueRef } from 'aws-cdk-lib/aws-sqs';
+import type { IRoleRef, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { zonalShiftSettings } from './chart-settings';
 import { clusterNameOf } from './cluster-name';
-import { chartSettings, Installation, starterNodeClass, usesAmiParameters } from './installation';
+import { Installation, starterNodeClass, usesAmiParameters } from './installation';
 import { KarpenterInterruptionQueue } from './interruption-queue';
 import { KarpenterNodeRole } from './karpenter-node-role';
 import { KarpenterRole } from './karpenter-role';
@@ -12,11 +12,8 @@ import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
 import { Identity } from '../../identity/identity';
 import { PrincipalOptions } from '../../identity/options';
-import { Format, FORMATS } from '../../permissions/formats';
+import { FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
-import { serviceAccountAnnotations, serviceAccountValues } from '../service-account-values';
-
-const ENDPOINT: Format = { description: 'the URL of the cluster\'s API server, starting with https://', pattern: /^https:\/\/[\w.:/-]+$/, longest: 255 };
 
 /** Properties of `KarpenterIam`. */
 export interface KarpenterIamProps extends KarpenterFeatures, PrincipalOptions {
@@ -60,13 +57,6 @@ export interface KarpenterIamProps extends KarpenterFeatures, PrincipalOptions {
    * @default - the subnets whose `karpenter.sh/discovery` tag holds the cluster's name
    */
   readonly subnets?: ISubnetRef[];
-
-  /**
-   * The URL of the cluster's API server, for the chart. Required before Karpenter 0.25.
-   *
-   * @default - Karpenter asks EKS for it
-   */
-  readonly clusterEndpoint?: string;
 }
 
 /**
@@ -87,10 +77,13 @@ export class KarpenterIam extends Construct {
   /** The namespace to install the chart in, if the identity trusts a service account. */
   public readonly namespace?: string;
 
+  /** The service accounts that the controller's role trusts. Empty unless its identity is IRSA or Pod Identity. */
+  public readonly serviceAccountNames: string[];
+
   /** Annotations for the controller's service account. Only IRSA needs one, and `helmValues` includes it. */
   public readonly serviceAccountAnnotations: Record<string, string>;
 
-  /** Values for the `karpenter` chart of `version`. */
+  /** Values for the `karpenter` chart of `version`. During an upgrade they also fit the chart of `upgradingFrom`. */
   public readonly helmValues: Record<string, any>;
 
   private readonly installation: Installation;
@@ -123,16 +116,16 @@ export class KarpenterIam extends Construct {
       releases,
       options: props,
       clusterName,
-      clusterEndpoint: inputs.optionalText('clusterEndpoint', props.clusterEndpoint, ENDPOINT),
-      queueName: queueNameOf(interruptionQueue),
       nodeRole: nodeRoles[0],
       instanceProfile: instanceProfiles?.[0],
       subnetIds: inputs.subnetIds(props.subnets),
     };
-    const identity = this.controller._boundIdentity;
-    this.namespace = identity.workload?.namespace;
-    this.serviceAccountAnnotations = serviceAccountAnnotations(identity);
-    this.helmValues = { ...serviceAccountValues(identity), settings: chartSettings(this.installation) };
+    this.namespace = this.controller.namespace;
+    this.serviceAccountNames = this.controller.serviceAccountNames;
+    this.serviceAccountAnnotations = this.controller.serviceAccountAnnotations;
+    const { helmValues } = this.controller;
+    const zonalShift = props.zonalShift && releases.from('1.12') ? zonalShiftSettings(this, props.cluster) : {};
+    this.helmValues = { ...helmValues, settings: { ...helmValues.settings, ...zonalShift } };
   }
 
   /** A manifest to start from: an `EC2NodeClass` called `default`, or before Karpenter 0.32 an `AWSNodeTemplate`. */
@@ -145,6 +138,11 @@ export class KarpenterIam extends Construct {
       );
     }
     return starterNodeClass(this.installation);
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return this.controller.volumeKeyPolicyStatements;
   }
 }
 
@@ -164,9 +162,4 @@ function checkProps(inputs: Inputs, props: KarpenterIamProps, releases: Releases
   if (props.clusterEndpoint === undefined && !releases.from('0.25')) {
     inputs.fail('clusterEndpoint', `is missing, and Karpenter ${props.version} cannot look it up`, 'Give cluster.clusterEndpoint.');
   }
-}
-
-/** Only an L2 queue knows its name. */
-function queueNameOf(queue: IQueueRef): string {
-  return 'queueArn' in queue ? (queue as IQueue).queueName : Arn.split(queue.queueRef.queueArn, ArnFormat.NO_RESOURCE_NAME).resource;
 }

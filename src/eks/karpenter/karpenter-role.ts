@@ -5,12 +5,15 @@ import { KarpenterOptions } from './options';
 import { karpenterPermissions } from './permissions';
 import { Releases } from './releases';
 import { ComponentDefinition } from '../../identity/component';
-import { ComponentRole } from '../../identity/component-role';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { BoundIdentity, Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
 import { FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
-import { volumeKeyPolicyStatements } from '../volume-key-policy';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
+import { chartSettings } from './chart-settings';
+import { ComponentRoleDefinition } from '../../identity/component-role';
+import { IHelmChartRole } from '../../identity/interfaces';
 
 /** Properties of `KarpenterIrsaRole`. */
 export interface KarpenterIrsaRoleProps extends KarpenterOptions, RoleOptions {
@@ -42,39 +45,45 @@ export interface KarpenterRoleProps extends KarpenterOptions, RoleOptions {
   readonly identity: Identity;
 }
 
+/**
+ * What Karpenter's two roles share.
+ *
+ * @internal
+ */
+export abstract class KarpenterControllerRole extends ServiceAccountRole implements IHelmChartRole {
+  /** Values for the `karpenter` chart of `version`. During an upgrade they also fit the chart of `upgradingFrom`. */
+  public readonly helmValues: Record<string, any>;
+
+  protected constructor(scope: Construct, id: string, definition: ComponentRoleDefinition, options: KarpenterOptions) {
+    super(scope, id, definition);
+    const inputs = new Inputs(this);
+    const releases = new Releases(inputs, options);
+    checkIdentity(this, this._identity, releases, options.version);
+    this.helmValues = { ...this._serviceAccountValues(), settings: chartSettings(inputs, releases, options) };
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
+  }
+}
+
 /** The role of Karpenter's controller, assumed through IRSA. It launches and terminates the nodes of one cluster. */
-export class KarpenterIrsaRole extends ComponentRole {
+export class KarpenterIrsaRole extends KarpenterControllerRole {
   constructor(scope: Construct, id: string, props: KarpenterIrsaRoleProps) {
     super(scope, id, {
       construct: 'KarpenterIrsaRole',
       identity: Identity.irsa(props.oidcProvider, { namespace: props.namespace }),
       options: props,
       component: karpenter(props, props.serviceAccountName),
-    });
-    checkIdentity(this, this._identity, props);
-  }
-
-  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
-  public get volumeKeyPolicyStatements(): PolicyStatement[] {
-    return volumeKeyPolicyStatements(this, this.role);
+    }, props);
   }
 }
 
 /** The role of Karpenter's controller, with any identity. It launches and terminates the nodes of one cluster. */
-export class KarpenterRole extends ComponentRole {
+export class KarpenterRole extends KarpenterControllerRole {
   constructor(scope: Construct, id: string, props: KarpenterRoleProps) {
-    super(scope, id, { construct: 'KarpenterRole', identity: props.identity, options: props, component: karpenter(props) });
-    checkIdentity(this, this._identity, props);
-  }
-
-  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
-  public get volumeKeyPolicyStatements(): PolicyStatement[] {
-    return volumeKeyPolicyStatements(this, this.role);
-  }
-
-  /** @internal */
-  public get _boundIdentity(): BoundIdentity {
-    return this._identity;
+    super(scope, id, { construct: 'KarpenterRole', identity: props.identity, options: props, component: karpenter(props) }, props);
   }
 }
 
@@ -93,13 +102,12 @@ function karpenter(options: KarpenterOptions, serviceAccountName: string = 'karp
 }
 
 /** Reports the ways in which an old release could be left without credentials. */
-function checkIdentity(scope: Construct, { workload, webIdentity }: BoundIdentity, options: KarpenterOptions): void {
+function checkIdentity(scope: Construct, { workload, podIdentity }: BoundIdentity, releases: Releases, version: string): void {
   const inputs = new Inputs(scope);
-  const podIdentity = workload !== undefined && !webIdentity;
-  if (podIdentity && !new Releases(inputs, options).from('0.32.2')) {
+  if (podIdentity && !releases.from('0.32.2')) {
     Annotations.of(scope).addWarningV2(
       'cdk-k8s-least-privilege:karpenterTooOldFor.podIdentity',
-      `Karpenter ${options.version} cannot use Pod Identity. Upgrade to 0.32.2 or later, or use Identity.irsa().`,
+      `Karpenter ${version} cannot use Pod Identity. Upgrade to 0.32.2 or later, or use Identity.irsa().`,
     );
   }
   if (workload?.formerNamespace === undefined) {

@@ -19,6 +19,13 @@ export interface KarpenterFeatures {
   readonly upgradingFrom?: string;
 
   /**
+   * The URL of the cluster's API server, for `helmValues`. The chart needs it before Karpenter 0.25.
+   *
+   * @default - Karpenter asks EKS for it
+   */
+  readonly clusterEndpoint?: string;
+
+  /**
    * Instance profiles that you manage, for `spec.instanceProfile` in every `EC2NodeClass`. Their roles belong in `nodeRoles`.
    *
    * Karpenter can then create, change and delete no instance profile.
@@ -90,6 +97,9 @@ export interface KarpenterFeatures {
 
   /**
    * Whether it may read the cluster's zonal shift, for the chart's `settings.enableZonalShift`, from Karpenter 1.12.
+   *
+   * With that setting, Karpenter crashes at its start unless the cluster's own `zonalShiftConfig` is enabled. A role's `helmValues` leaves
+   * the setting to you. `KarpenterIam` adds it, unless it can see that the cluster has zonal shift off.
    *
    * @default false
    */

@@ -1,5 +1,5 @@
 import { LoadBalancerControllerRoleProps } from './props';
-import { EDIT_INGRESS } from '../../kubernetes/security-groups';
+import { openListedSecurityGroups } from '../../kubernetes/security-groups';
 import { Conditions } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
@@ -23,18 +23,13 @@ const USER_POOL_ARN: Format = {
 /** Target groups and security groups that the controller does not own. */
 export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerRoleProps): Statement[] {
   const targetGroupArns = inputs.targetGroupArns(options.targetGroups);
-  const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
   return [
     ...whenGiven('targetGroups', targetGroupArns, (resources) => [{
       actions: ['elasticloadbalancing:DeregisterTargets', 'elasticloadbalancing:RegisterTargets'],
       resources,
       reason: 'A TargetGroupBinding keeps these target groups in step with a Service.',
     }]),
-    ...whenGiven('securityGroups', securityGroupIds, (ids) => [{
-      actions: EDIT_INGRESS,
-      resources: ids.map((id) => env.ec2(`security-group/${id}`)),
-      reason: 'The controller opens the only security group of a node or a pod, whatever its tags.',
-    }]),
+    ...openListedSecurityGroups(env, inputs.securityGroupIds(options.securityGroups)),
   ];
 }
 

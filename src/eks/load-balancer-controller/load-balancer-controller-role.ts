@@ -2,11 +2,11 @@ import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { loadBalancerControllerPermissions } from './permissions';
 import { LoadBalancerControllerRoleProps } from './props';
-import { ComponentRole } from '../../identity/component-role';
-import { serviceAccountValues } from '../service-account-values';
+import { ServiceAccountRole } from '../../identity/service-account-role';
+import { IHelmChartRole } from '../../identity/interfaces';
 
 /** The role of the AWS Load Balancer Controller, v2.8.2 or later. It changes only what it made for one cluster. */
-export class LoadBalancerControllerRole extends ComponentRole {
+export class LoadBalancerControllerRole extends ServiceAccountRole implements IHelmChartRole {
   /** Values for the `aws-load-balancer-controller` chart. The role's scope depends on `clusterName` and `ListenerRulesTagging`. */
   public readonly helmValues: Record<string, any>;
 
@@ -24,7 +24,7 @@ export class LoadBalancerControllerRole extends ComponentRole {
       clusterName: props.clusterName,
       region: Stack.of(this).region,
       ...props.vpc && { vpcId: props.vpc.vpcRef.vpcId },
-      ...serviceAccountValues(this._identity),
+      ...this._serviceAccountValues(),
       controllerConfig: { featureGates: { ListenerRulesTagging: true } },
     };
   }

@@ -1,8 +1,11 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { controllerManagerPermissions } from './permissions';
 import { ControllerManagerRoleProps } from './props';
-import { ComponentRole } from '../../identity/component-role';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { Identity } from '../../identity/identity';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
+import { IHelmChartRole } from '../../identity/interfaces';
 
 /**
  * The role and instance profile of a control-plane node that runs the AWS cloud controller manager, v1.23 or later.
@@ -12,7 +15,10 @@ import { Identity } from '../../identity/identity';
  * Before you switch a running cluster, put `kubernetes.io/cluster/NAME` on the nodes' security groups, the route table and any volume
  * made by hand: the older tag `KubernetesCluster` does not count. Listeners made before v1.23 need the tags of their load balancer.
  */
-export class ControllerManagerRole extends ComponentRole {
+export class ControllerManagerRole extends ServiceAccountRole implements IHelmChartRole {
+  /** Values for the `aws-cloud-controller-manager` chart. It takes no annotations, so with IRSA add `serviceAccountAnnotations` yourself. */
+  public readonly helmValues: Record<string, any>;
+
   constructor(scope: Construct, id: string, props: ControllerManagerRoleProps) {
     super(scope, id, {
       construct: 'ControllerManagerRole',
@@ -23,5 +29,11 @@ export class ControllerManagerRole extends ComponentRole {
         workload: { namespace: 'kube-system', serviceAccountNames: ['cloud-controller-manager'] },
       }),
     });
+    this.helmValues = this.namespace ? { namespace: this.namespace, serviceAccountName: this.serviceAccountNames[0] } : {};
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
   }
 }

@@ -1,14 +1,15 @@
 import { serviceLoadBalancers } from './load-balancers';
 import { ControllerManagerRoleProps } from './props';
-import { allOf, condition, resourceTag } from '../../permissions/conditions';
+import { allOf, condition, exceptTagKeys, namesTagKeys, resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
-import { clusterTag, OWNED } from '../../permissions/tags';
+import { clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
 import { BOOTSTRAP_SECRET_KEY, nodeFeatures } from '../node-permissions';
+import { openListedSecurityGroups } from '../security-groups';
 import { createVolumes, keepsOwnerTags } from '../volumes';
 
 /** The permissions of the cloud controller manager, controller by controller. */
@@ -29,9 +30,11 @@ export function controllerManagerPermissions(context: Context, options: Controll
       NodePolicy: [
         nodeLifecycle(env),
         ...whenOn('routes', inputs.flag('routes', options.routes), routes(env, tag)),
+        ...whenOn('tagging', inputs.flag('tagging', options.tagging), [tagNodes(env, tag)]),
         ...nodeFeatures(context, options, { clusterName, role: 'control-plane' }),
       ],
       LoadBalancerPolicy: whenOn('loadBalancers', loadBalancers, serviceLoadBalancers(env, tag, inputs.vpcId(options.vpc))),
+      SecurityGroupPolicy: whenOn('loadBalancers', loadBalancers, openListedSecurityGroups(env, inputs.securityGroupIds(options.securityGroups))),
       VolumePolicy: [
         ...whenOn('volumeProvisioning', provisioning, provisionVolumes(env, tag)),
         ...whenOn('volumeAttachment', attachment, attachVolumes(env, tag)),
@@ -48,6 +51,15 @@ function nodeLifecycle(env: Environment): Statement {
     ['ec2:DescribeAvailabilityZones', 'ec2:DescribeInstances', 'ec2:DescribeInstanceTopology'],
     'The node controllers label each node with its zone and topology, and remove a node whose instance is gone.',
   );
+}
+
+function tagNodes(env: Environment, tag: string): Statement {
+  return bounded({
+    actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
+    resources: env.everyEc2('instance'),
+    conditions: allOf(resourceTag(tag), exceptTagKeys([clusterTag('*'), clusterApiTag('*')]), namesTagKeys()),
+    reason: 'The tagging controller puts your tags on each node\'s instance, and takes them off when the node leaves.',
+  });
 }
 
 function routes(env: Environment, tag: string): Statement[] {

@@ -1,4 +1,4 @@
-import type { IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { ISecurityGroupRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { Identity } from '../../identity/identity';
 import { RoleOptions } from '../../identity/options';
@@ -17,11 +17,27 @@ export interface ControllerManagerRoleProps extends NodeFeatures, RoleOptions {
   readonly vpc?: IVPCRef;
 
   /**
-   * Whether it manages load balancers for Services. Security groups that it edits must carry the cluster's tag.
+   * Whether it manages load balancers for Services. Security groups that it edits must carry the cluster's tag, or be in `securityGroups`.
    *
    * @default true
    */
   readonly loadBalancers?: boolean;
+
+  /**
+   * The nodes' security groups that lack the cluster's tag, such as those of OpenShift's UPI templates. It may open them to load balancers.
+   *
+   * Include the control plane's group: every node is a load balancer's target.
+   *
+   * @default - only groups that carry the cluster's tag
+   */
+  readonly securityGroups?: ISecurityGroupRef[];
+
+  /**
+   * Whether it runs the `tagging` controller, which puts the tags of its `--tags` flag on the nodes' instances.
+   *
+   * @default false
+   */
+  readonly tagging?: boolean;
 
   /**
    * Whether it manages routes to pod networks. The route table and the nodes must carry the cluster's tag.

@@ -1,9 +1,10 @@
 import { Annotations, CfnOutput } from 'aws-cdk-lib';
-import { AccountRootPrincipal, IGrantable, IRole } from 'aws-cdk-lib/aws-iam';
+import { AccountRootPrincipal, IGrantable, IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { installConfigLines } from './install-config';
-import { createOperators } from './operators';
-import { OpenShiftClusterIamProps, OpenShiftOperators } from './props';
+import { OpenShiftOperatorRoles, OpenShiftOperators, OpenShiftOperatorUsers } from './operator-identities';
+import { createOperators, readDisabledOperators } from './operators';
+import { OpenShiftClusterIamProps } from './props';
 import { contextOf } from '../../identity/component';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
@@ -22,6 +23,8 @@ const FIRST_MINOR_WITH_PROFILES = 17;
 
 /** Leaves room for the longest job, `-cloud-network-config`. */
 const NAME_PREFIX: Format = { ...FORMATS.iamName, description: 'up to 43 letters, digits and +=,.@_-', longest: 43 };
+
+type Installer = OpenShiftInstallerRole | OpenShiftInstallerUser;
 
 /**
  * Every IAM identity of one OpenShift cluster, in place of ccoctl. It deploys in two steps.
@@ -48,8 +51,20 @@ export class OpenShiftClusterIam extends Construct {
   /** The installer's role or user. */
   public readonly installer: IGrantable;
 
+  /** `installer`, if it is a role. */
+  public readonly installerRole?: OpenShiftInstallerRole;
+
+  /** `installer`, if it is a user. */
+  public readonly installerUser?: OpenShiftInstallerUser;
+
   /** The operators' roles or users, which exist from step two. */
   public readonly operators?: OpenShiftOperators;
+
+  /** `operators`, if they are roles. */
+  public readonly operatorRoles?: OpenShiftOperatorRoles;
+
+  /** `operators`, if they are users. */
+  public readonly operatorUsers?: OpenShiftOperatorUsers;
 
   /** The lines that `install-config.yaml` needs, as YAML. */
   public readonly installConfig: string;
@@ -63,6 +78,7 @@ export class OpenShiftClusterIam extends Construct {
     const infrastructureId = inputs.optionalText('infrastructureId', props.infrastructureId, FORMATS.clusterName);
     const takesProfiles = installerTakesProfiles(inputs, props.installerVersion);
     const principal = principalOptions(inputs, props);
+    const disabled = readDisabledOperators(inputs, props);
 
     const worker = new WorkerInstanceRole(this, 'Worker', { ...props.worker, ...principal('Worker') });
     const controlPlaneOptions = { ...props.controlPlane, ...principal('ControlPlane') };
@@ -73,6 +89,8 @@ export class OpenShiftClusterIam extends Construct {
         ...controlPlaneOptions,
         clusterName: infrastructureId,
         vpc: props.vpc,
+        // Every node is a load balancer's target, and the controller manager opens a node's only group even if it has no tag.
+        securityGroups: props.machineApi?.securityGroups,
         // The EBS CSI driver has an identity of its own.
         volumeProvisioning: false,
         volumeAttachment: false,
@@ -83,7 +101,7 @@ export class OpenShiftClusterIam extends Construct {
     this.controlPlaneInstanceProfileName = controlPlane.instanceProfile!.instanceProfileName;
     const nodeRoles = [this.controlPlaneRole, this.workerRole];
 
-    this.installer = this.createInstaller(inputs, props, {
+    const installer = this.createInstaller(inputs, props, {
       ...principal('Installer'),
       infrastructureId,
       nodeRoles,
@@ -91,6 +109,9 @@ export class OpenShiftClusterIam extends Construct {
       // Making manifests only reads, and until then nothing could confine a write to this cluster.
       ...infrastructureId === undefined ? { create: false, destroy: false } : {},
     });
+    this.installer = installer;
+    this.installerRole = 'role' in installer ? installer : undefined;
+    this.installerUser = 'user' in installer ? installer : undefined;
 
     this.installConfig = installConfigLines({
       nodeKey: takesProfiles ? 'iamProfile' : 'iamRole',
@@ -109,13 +130,22 @@ export class OpenShiftClusterIam extends Construct {
       );
       return;
     }
-    this.operators = createOperators(this, props, { infrastructureId, nodeRoles: [...nodeRoles, ...props.additionalNodeRoles ?? []], principal });
+    const operators = createOperators(this, props, { infrastructureId, nodeRoles: [...nodeRoles, ...props.additionalNodeRoles ?? []], principal, disabled });
+    this.operators = operators.grantees;
+    this.operatorRoles = operators.roles;
+    this.operatorUsers = operators.users;
     if (props.releaseCheck !== undefined) {
       new OpenShiftReleaseCheck(this, 'ReleaseCheck', props.releaseCheck);
     }
   }
 
-  private createInstaller(inputs: Inputs, props: OpenShiftClusterIamProps, wired: Partial<InstallerOptions> & RoleOptions & UserOptions): IGrantable {
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key: for the installer, the machine API and the EBS CSI driver. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    const operators = this.operatorRoles ?? this.operatorUsers;
+    return [this.installerRole, this.installerUser, operators?.machineApi, operators?.ebsCsi].flatMap((holder) => holder?.volumeKeyPolicyStatements ?? []);
+  }
+
+  private createInstaller(inputs: Inputs, props: OpenShiftClusterIamProps, wired: Partial<InstallerOptions> & RoleOptions & UserOptions): Installer {
     const { clusterDomain, vpc, privateZone, privateZoneRole } = props;
     const { identity, accessKey, volumeKeys = props.volumeKeys, ...features } = props.installer ?? {};
     const dedicatedHosts = features.dedicatedHosts ?? props.machineApi?.dedicatedHosts;

@@ -1,4 +1,4 @@
-import type { IGrantable, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { OperatorCredentials } from './operator-credentials';
 import { Identity } from '../../identity/identity';
@@ -10,6 +10,22 @@ import { IngressFeatures } from '../ingress/options';
 import { ExistingNetworkOptions, InstallerFeatures } from '../installer/options';
 import { MachineApiFeatures } from '../machine-api/options';
 import { OpenShiftReleaseCheckProps } from '../release/release-check';
+
+/** An operator that has an AWS identity of its own. */
+export enum OpenShiftOperator {
+  /** The image registry and its operator: the capability `ImageRegistry`. */
+  IMAGE_REGISTRY = 'imageRegistry',
+  /** The machine API: the capability `MachineAPI`. */
+  MACHINE_API = 'machineApi',
+  /** The ingress operator: the capability `Ingress`. */
+  INGRESS = 'ingress',
+  /** The EBS CSI driver and its operator: the capability `Storage`. */
+  EBS_CSI = 'ebsCsi',
+  /** The cloud network config controller, which belongs to no capability. */
+  CLOUD_NETWORK_CONFIG = 'cloudNetworkConfig',
+  /** The cloud credential operator: the capability `CloudCredential`. */
+  CREDENTIAL_OPERATOR = 'credentialOperator',
+}
 
 /** Properties of `OpenShiftClusterIam`. */
 export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, PrincipalOptions {
@@ -58,6 +74,15 @@ export interface OpenShiftClusterIamProps extends ExistingNetworkOptions, Princi
    * @default - only the two node roles of this construct
    */
   readonly additionalNodeRoles?: IRoleRef[];
+
+  /**
+   * The operators that the cluster lacks, because `capabilities` in `install-config.yaml` turns them off. They get no identity and no Secret.
+   *
+   * The Secret of an operator that is off has no namespace to go into, and makes the cluster's bootstrap time out.
+   *
+   * @default - every operator runs
+   */
+  readonly disabledOperators?: OpenShiftOperator[];
 
   /**
    * The CredentialsRequests of your release, which step two must answer.
@@ -131,20 +156,4 @@ export interface ClusterInstallerOptions extends InstallerFeatures {
    * @default - a role
    */
   readonly accessKey?: AccessKeyOptions;
-}
-
-/** The operators' roles or users, to grant further permissions to. */
-export interface OpenShiftOperators {
-  /** The image registry and its operator. */
-  readonly imageRegistry: IGrantable;
-  /** The machine API. */
-  readonly machineApi: IGrantable;
-  /** The ingress operator. */
-  readonly ingress: IGrantable;
-  /** The EBS CSI driver and its operator. */
-  readonly ebsCsi: IGrantable;
-  /** The cloud network config controller. */
-  readonly cloudNetworkConfig: IGrantable;
-  /** The cloud credential operator's read-only identity. */
-  readonly credentialOperator: IGrantable;
 }

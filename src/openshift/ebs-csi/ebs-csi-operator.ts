@@ -1,3 +1,4 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { EbsCsiOperatorOptions } from './options';
 import { ebsCsiOperatorPermissions } from './permissions';
@@ -5,6 +6,7 @@ import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
 import { UNUSED_KEY_ACTIONS } from '../left-out';
 import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 const EBS_CSI: OperatorDefinition<EbsCsiOperatorOptions> = {
   secret: { namespace: 'openshift-cluster-csi-drivers', name: 'ebs-cloud-credentials' },
@@ -27,11 +29,21 @@ export class EbsCsiOperatorUser extends OperatorUser {
   constructor(scope: Construct, id: string, props: EbsCsiOperatorUserProps) {
     super(scope, id, bind('EbsCsiOperatorUser', EBS_CSI, props));
   }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
+  }
 }
 
 /** The IAM role of OpenShift's EBS CSI driver and its operator. It manages the volumes and snapshots of one cluster. */
 export class EbsCsiOperatorRole extends OperatorRole {
   constructor(scope: Construct, id: string, props: EbsCsiOperatorRoleProps) {
     super(scope, id, bind('EbsCsiOperatorRole', EBS_CSI, props));
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
   }
 }

@@ -1,3 +1,4 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { InstallerOptions } from './options';
 import { installerPermissions } from './permissions';
@@ -5,6 +6,7 @@ import { ComponentRole } from '../../identity/component-role';
 import { ComponentUser } from '../../identity/component-user';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 /** Properties of `OpenShiftInstallerUser`. */
 export interface OpenShiftInstallerUserProps extends InstallerOptions, UserOptions {
@@ -33,6 +35,11 @@ export class OpenShiftInstallerUser extends ComponentUser {
       component: (context) => ({ permissions: installerPermissions(context, props, context.inputs.flag('mintCredentials', props.mintCredentials)) }),
     });
   }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
+  }
 }
 
 /** The IAM role of `openshift-install`. With an infrastructure ID and ready-made node roles, it creates and destroys one cluster. */
@@ -44,5 +51,10 @@ export class OpenShiftInstallerRole extends ComponentRole {
       options: props,
       component: (context) => ({ permissions: installerPermissions(context, props) }),
     });
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
   }
 }

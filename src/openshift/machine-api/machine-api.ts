@@ -1,3 +1,4 @@
+import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { MachineApiOptions } from './options';
 import { machineApiPermissions } from './permissions';
@@ -5,6 +6,7 @@ import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
 import { UNUSED_KEY_ACTIONS } from '../left-out';
 import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 const MACHINE_API: OperatorDefinition<MachineApiOptions> = {
   secret: { namespace: 'openshift-machine-api', name: 'aws-cloud-credentials' },
@@ -27,11 +29,21 @@ export class MachineApiUser extends OperatorUser {
   constructor(scope: Construct, id: string, props: MachineApiUserProps) {
     super(scope, id, bind('MachineApiUser', MACHINE_API, props));
   }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
+  }
 }
 
 /** The IAM role of OpenShift's machine API. It launches, tags and terminates the machines of one cluster. */
 export class MachineApiRole extends OperatorRole {
   constructor(scope: Construct, id: string, props: MachineApiRoleProps) {
     super(scope, id, bind('MachineApiRole', MACHINE_API, props));
+  }
+
+  /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */
+  public get volumeKeyPolicyStatements(): PolicyStatement[] {
+    return volumeKeyPolicyStatements(this);
   }
 }

@@ -115,8 +115,11 @@ function unansweredActions(request: CredentialsRequest, identity: OperatorIdenti
 }
 
 function untrustedAccounts({ secret, serviceAccountNames }: CredentialsRequest, identity: OperatorIdentity): string[] {
-  const trusted = identity instanceof OperatorRole ? identity._trustedServiceAccounts : undefined;
-  const missing = serviceAccountNames.filter((name) => trusted && !trusted.includes(`${secret.namespace}/${name}`));
+  // Without a namespace, this construct wrote no trust policy for pods.
+  if (!(identity instanceof OperatorRole) || identity.namespace === undefined) {
+    return [];
+  }
+  const missing = serviceAccountNames.filter((name) => identity.namespace !== secret.namespace || !identity.serviceAccountNames.includes(name));
   return missing.length === 0 ? [] : [
     `runs as ${missing.join(', ')} in ${secret.namespace}, which ${identity.node.path} does not trust. ` +
     'Upgrade this library, or list every account in serviceAccountNames of Identity.irsa().',
