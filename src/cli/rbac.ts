@@ -1,11 +1,13 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { ExitCode, readInputs, Subcommand } from './command';
+import { printable, warn } from './terminal';
 import { formatYaml } from '../private/yaml';
 import { CustomKind, HelmInstallerRbacProps, HelmLookup, HelmStorageDriver } from '../rbac/helm-installer-props';
 import { deriveInstallerRbac } from '../rbac/private/installer';
 import { chooseSccs, podSecurityLabels } from '../rbac/private/scc-choices';
 import { chosenSccManifests } from '../rbac/private/scc-manifests';
 import { Refuse } from '../rbac/private/validation';
+import { FULL_RENDER, lacksHooksAndCrds, renderWarnings, sccWarnings } from '../rbac/private/warnings';
 import { RbacRisk } from '../rbac/rbac-risk';
 import { RbacSubject } from '../rbac/rbac-subject';
 import { RenderedChart } from '../rbac/rendered-chart';
@@ -70,7 +72,7 @@ export const rbac: Subcommand = {
     const renders = (await readInputs(command.args, io)).map(({ text, source }) => RenderedChart.fromString(text, source));
     const refuse = refuseFlag(command);
 
-    const { manifests = [], risks = [] } = installer ? deriveInstallerRbac({
+    const { manifests = [], risks = [], warnings = renderWarnings(renders, flags.namespace) } = installer ? deriveInstallerRbac({
       ...flags,
       renders,
       installer,
@@ -84,9 +86,9 @@ export const rbac: Subcommand = {
     const choices = flags.scc ? chooseSccs({ ...flags, renders }, refuse) : [];
 
     io.stdout.write(formatYaml([...manifests, ...chosenSccManifests(choices)]));
-    for (const line of [...risks.map(describeRisk), ...describeChoices(choices)]) {
-      io.stderr.write(`${line.replace(/\p{Cc}/gu, ' ')}\n`);
-    }
+    const notes = installer && !warnings.some(({ id }) => id === 'partial-render') ? describeDoubt(renders) : [];
+    [...risks.map(describeRisk), ...describeChoices(choices), ...notes].forEach((line) => io.stderr.write(`${printable(line)}\n`));
+    [...warnings, ...sccWarnings(choices)].forEach(({ id, message }) => warn(io.stderr, `${message} [${id}]`));
     return flags.failOnClusterAdmin && risks.some((risk) => risk.amountsToClusterAdmin) ? ExitCode.FAILED : ExitCode.DONE;
   },
 };
@@ -134,6 +136,13 @@ function refuseFlag(command: Command): Refuse {
 
 function describeRisk({ id, description, amountsToClusterAdmin }: RbacRisk): string {
   return amountsToClusterAdmin ? `warning: ${description} This amounts to cluster-admin. [${id}]` : `note: ${description} [${id}]`;
+}
+
+/** A stored manifest that has lost its last blank line looks just like the render of a chart without hooks. */
+function describeDoubt(renders: readonly RenderedChart[]): string[] {
+  return renders.every(({ _render }) => lacksHooksAndCrds(_render))
+    ? [`note: The input has no hooks and no CRDs of crds/. If it is from \`helm get manifest\`, which leaves both out, the rules are too few. ${FULL_RENDER}`]
+    : [];
 }
 
 function describeChoices(choices: readonly SccChoice[]): string[] {

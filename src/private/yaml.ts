@@ -1,13 +1,12 @@
 import type * as YAML from 'yaml';
+import { escapeControls, hasControls } from './controls';
 import { InputError } from './input-error';
 import { member } from './json';
 import { checkInputSize, normalizeText, readTextFile } from './text';
+import { YamlBudget, YamlLimitError } from './yaml-limits';
 
 /** Far more than anyone writes by hand, and far fewer than an alias bomb expands to. */
 const MAX_ALIAS_EXPANSIONS = 10_000;
-
-/** Several times the depth of the largest CRD schemas, and far short of overflowing the stack. */
-const MAX_DEPTH = 300;
 
 /** One document of a YAML stream. */
 export interface YamlDocument {
@@ -35,21 +34,27 @@ export function parseYaml(input: string, source: string): YamlDocument[] {
   try {
     return parseDocuments(text, source, false);
   } catch (strictError) {
+    if (strictError instanceof YamlLimitError) {
+      throw strictError;
+    }
     try {
       return parseDocuments(text, source, true);
-    } catch {
+    } catch (lenientError) {
       // The strict parser stops nearer to an unclosed quote or bracket.
-      throw strictError;
+      throw lenientError instanceof YamlLimitError ? lenientError : strictError;
     }
   }
 }
 
-/** Writes documents that YAML 1.1 and 1.2 read alike, with no aliases and no folded lines. */
+/** Writes documents that YAML 1.1 and 1.2 read alike, with no aliases, no folded lines and no control characters. */
 export function formatYaml(documents: readonly unknown[]): string {
   const yaml = loadYaml();
-  return documents
-    .map((document) => yaml.stringify(document, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 }))
-    .join('---\n');
+  return documents.map((value) => {
+    const document = new yaml.Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+    // Only double quotes can hold an escape.
+    yaml.visit(document, { Scalar: (_, scalar) => { scalar.type = hasControls(String(scalar.value)) ? 'QUOTE_DOUBLE' : undefined; } });
+    return escapeControls(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }), '\n');
+  }).join('---\n');
 }
 
 /** What lies at a path of keys in a parsed value. A null counts as absent, as it does to Kubernetes. */
@@ -99,14 +104,22 @@ function asKubernetesReads(tag: YAML.Tags[number]): YAML.Tags {
   return tag.tag.endsWith(':float') && tag.test ? [{ ...tag, test: new RegExp(`^(?![-+]?\\.?(?:[eE]|$))${tag.test.source}`) }] : [tag];
 }
 
-/** Drives the parser, to stop it at a depth where building the value would crash Node. */
+/** Drives the parser, to stop it before the input exhausts the stack or the memory. */
 function* tokens(lexemes: Iterable<string>, lines: YAML.LineCounter, source: string): Generator<YAML.CST.Token> {
   const parser = new (loadYaml().Parser)(lines.addNewLine);
+  const budget = new YamlBudget((problem) => new YamlLimitError(source, problem, lines.linePos(parser.offset).line));
   lines.addNewLine(0);
   for (const lexeme of lexemes) {
-    yield* parser.next(lexeme);
-    if (parser.stack.length > MAX_DEPTH) {
-      throw new InputError(source, `The values are nested over ${MAX_DEPTH} deep. Check that it is the right file.`, lines.linePos(parser.offset).line);
+    budget.spend(lexeme, parser.stack.length);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === 'error') {
+        // Only the first error is reported, and each further one costs a stack trace.
+        return;
+      }
+      if (token.type === 'document') {
+        budget.nextDocument();
+      }
     }
   }
   yield* parser.end();
@@ -114,7 +127,7 @@ function* tokens(lexemes: Iterable<string>, lines: YAML.LineCounter, source: str
 
 /**
  * Kubernetes tools accept lines inside quotes or brackets that are indented less than the specification demands, and real
- * manifests have them. The lexer has no option for that, so this reaches into it; we bundle and test its version.
+ * manifests have them. The lexer has no option for that, so this reaches into it; we pin, bundle and test its version.
  */
 function lenientLexer(): YAML.Lexer {
   const lexer: any = new (loadYaml().Lexer)();
@@ -138,7 +151,8 @@ function toValue(document: YAML.Document, refuse: (problem: string, offset?: num
     if (anchored) {
       checkExpansion(value);
     }
-    return value;
+    // The copy is compact, where the parser's strings are chains of single characters.
+    return structuredClone(value);
   } catch (error) {
     const { message } = error as Error;
     throw error instanceof RangeError || /Excessive alias count/.test(message)

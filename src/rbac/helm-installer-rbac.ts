@@ -1,8 +1,8 @@
-import { Annotations } from 'aws-cdk-lib';
 import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import { Construct } from 'constructs';
 import { HelmInstallerRbacProps } from './helm-installer-props';
 import { addToAccessEntry } from './private/access-entry';
+import { addWarnings } from './private/annotate';
 import { deriveInstallerRbac } from './private/installer';
 import type { Manifest } from './private/manifests';
 import { RbacManifests } from './rbac-manifests';
@@ -25,14 +25,13 @@ export class HelmInstallerRbac extends RbacManifests {
 
   public constructor(scope: Construct, id: string, props: HelmInstallerRbacProps) {
     super(scope, id);
-    const { manifests, risks } = deriveInstallerRbac(props, this._refuse.bind(this));
+    const { manifests, risks, warnings } = deriveInstallerRbac(props, this._refuse.bind(this));
     this._manifests = manifests;
     this.risks = risks;
     this.installer = props.installer;
 
-    for (const risk of risks.filter(({ amountsToClusterAdmin }) => amountsToClusterAdmin)) {
-      Annotations.of(this).addWarningV2(`cdk-k8s-least-privilege:${risk.id}`, `${risk.description} This amounts to cluster-admin.`);
-    }
+    const worst = risks.filter(({ amountsToClusterAdmin }) => amountsToClusterAdmin);
+    addWarnings(this, [...worst.map(({ id, description }) => ({ id, message: `${description} This amounts to cluster-admin.` })), ...warnings]);
   }
 
   /** Applies the objects to a cluster of `aws-eks` or `aws-eks-v2`. If the installer is an IAM role, also adds its access entry. */

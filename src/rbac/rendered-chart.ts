@@ -1,5 +1,5 @@
 import { readTextFile } from '../private/text';
-import { ChartObject, parseRender } from './private/render';
+import { parseRender, Render } from './private/render';
 
 /**
  * The output of `helm template --include-crds`.
@@ -27,14 +27,14 @@ export class RenderedChart {
   }
 
   // A true private field, so that logging or serializing a render shows nothing of it.
-  readonly #objects: readonly ChartObject[];
+  readonly #render: Render;
 
-  private constructor(objects: readonly ChartObject[]) {
-    this.#objects = objects;
+  private constructor(render: Render) {
+    this.#render = render;
   }
 
   /** @internal */
-  public get _objects(): readonly ChartObject[] {
-    return this.#objects;
+  public get _render(): Render {
+    return this.#render;
   }
 }

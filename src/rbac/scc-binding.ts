@@ -1,7 +1,9 @@
 import { Construct } from 'constructs';
+import { addWarnings } from './private/annotate';
 import type { Manifest } from './private/manifests';
 import { sccManifests } from './private/scc-manifests';
 import { checkFlag, checkNamespace, checkObjectName } from './private/validation';
+import { sccWarnings } from './private/warnings';
 import { RbacManifests } from './rbac-manifests';
 import { SccSelection, SccSelectionProps } from './scc-selection';
 
@@ -42,5 +44,6 @@ export class SccBinding extends RbacManifests {
     checkObjectName(props.scc, 'scc', refuse);
     checkFlag(props.openShift, 'openShift', refuse);
     this._manifests = props.openShift ?? true ? sccManifests(props) : [];
+    addWarnings(this, props.openShift ?? true ? sccWarnings([props]) : []);
   }
 }

@@ -1,8 +1,10 @@
 import { Construct } from 'constructs';
 import { quote } from '../private/prop-error';
+import { addWarnings } from './private/annotate';
 import type { Manifest } from './private/manifests';
 import { chooseSccs, podSecurityLabels } from './private/scc-choices';
 import { chosenSccManifests } from './private/scc-manifests';
+import { renderWarnings, sccWarnings } from './private/warnings';
 import { RbacManifests } from './rbac-manifests';
 import { RenderedChart } from './rendered-chart';
 import { SccChoice } from './scc-choice';
@@ -47,6 +49,7 @@ export class SccSelection extends RbacManifests {
     super(scope, id);
     this.choices = chooseSccs(props, this._refuse.bind(this));
     this._manifests = props.openShift ?? true ? chosenSccManifests(this.choices) : [];
+    addWarnings(this, [...renderWarnings(props.renders, props.namespace), ...props.openShift ?? true ? sccWarnings(this.choices) : []]);
   }
 
   /** The tightest `pod-security.kubernetes.io/enforce` label under which all of the chart's pods in a namespace are admitted. */

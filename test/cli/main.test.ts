@@ -1,5 +1,6 @@
 import { run } from './run';
 import { ExitCode, readInputs, Subcommand } from '../../src/cli/command';
+import { main } from '../../src/cli/main';
 
 const echo: Subcommand = {
   name: 'echo',
@@ -35,6 +36,25 @@ test.each([
   [['echo'], 'error: standard input: Nothing is piped in. Pipe the input to the command, or name a file.\n'],
 ])('%j is refused in one line', async (args, stderr) => {
   expect(await run(args, undefined, [echo])).toEqual({ exitCode: 2, stdout: '', stderr });
+});
+
+test('no subcommand can print a control character, and JSON keeps its meaning', async () => {
+  const text = 'a\x1b[31m\x9b\u202e\x07b';
+  expect((await run(['echo'], text, [echo])).stdout).toBe('standard input=a\\u001b[31m\\u009b\\u202e\\u0007b');
+  expect(JSON.parse((await run(['echo'], JSON.stringify(text), [echo])).stdout.split('=')[1])).toBe(text);
+});
+
+test('Ctrl-C ends a stream that is still open, and keeps what it gave', async () => {
+  const interrupt = new AbortController();
+  let stdout = '';
+  async function* following() {
+    yield Buffer.from('is not authorized to perform: kms:Decrypt');
+    interrupt.abort();
+    await new Promise(() => {});
+  }
+  const io = { stdin: following(), stdout: { write: (text: string) => stdout += text }, stderr: { write() {} }, catchInterrupt: () => interrupt.signal };
+  expect(await main(['explain'], io)).toBe(130);
+  expect(stdout).toContain('Refused: kms:Decrypt');
 });
 
 test('the command does not load the CDK', async () => {

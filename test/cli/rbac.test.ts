@@ -65,11 +65,20 @@ test('reports the power that is left, and fails on cluster-admin only when asked
   expect(await run([...ARGS, '-n', 'kube-system', '--fail-on-cluster-admin'], chart)).toMatchObject({ exitCode: 1 });
 });
 
+test('says that `helm get manifest` lacks hooks and CRDs, unless the input has some', async () => {
+  const stored = `---\n# Source: web/templates/a.yaml\n${formatYaml([objects[0]])}`;
+  expect((await run(ARGS, `${stored}\n`)).stderr).toMatch(/^warning: .*helm get manifest.*hooks and CRDs/m);
+  expect((await run(ARGS, stored)).stderr).toMatch(/^note: .*helm get manifest/m);
+  expect((await run(ARGS, chart)).stderr).not.toContain('helm get manifest');
+});
+
 test('--scc prints bindings and their reasons, alone or after the installer\'s', async () => {
   const alone = await run(['rbac', '-n', 'apps', '--scc'], chart);
   expect(manifestsOf(alone.stdout)).toMatchObject([{ kind: 'RoleBinding', roleRef: { name: 'system:openshift:scc:anyuid' } }]);
   expect(alone.stderr).toBe('scc: apps/default needs anyuid, because of Deployment/web: spec.template.spec.containers[0].securityContext.runAsUser\n'
-    + 'pod security: namespace apps fits pod-security.kubernetes.io/enforce=baseline\n');
+    + 'pod security: namespace apps fits pod-security.kubernetes.io/enforce=baseline\n'
+    + 'warning: The SCC anyuid goes to the default service account of apps, so every pod there that names no account can use it. '
+    + 'Give the pods that need it a service account of their own. [scc-on-default-account]\n');
   expect((await run([...ARGS, '--scc'], chart)).stdout).toBe(`${(await run(ARGS, chart)).stdout}---\n${alone.stdout}`);
 });
 

@@ -6,6 +6,7 @@ import { eventually } from './support/tools';
 import { formatYaml } from '../../src/private/yaml';
 import { HelmInstallerRbac, RbacSubject, SccBinding } from '../../src/rbac';
 import { builtInKinds } from '../../src/rbac/private/built-in-kinds';
+import builtInRoles from '../../src/rbac/private/built-in-roles.json';
 import { deployment, hook, object, RBAC, render, role, roleBinding } from '../rbac/objects';
 import { PODS } from '../rbac/pods';
 
@@ -106,6 +107,13 @@ test('the built-in kinds have the plural and scope that the server gives them', 
   expect(served.length).toBeGreaterThan(60);
   expect(builtInKinds()).toEqual(expect.arrayContaining(served));
 });
+
+test('the table of built-in roles has the API server\'s rules', () => eventually(async () => {
+  const { items } = JSON.parse(await cluster.kubectl(['get', 'clusterroles,roles', '-A', '-l', 'kubernetes.io/bootstrapping', '-o', 'json']));
+  const spelt = ({ verbs, apiGroups, resources, resourceNames }: any) => [verbs, apiGroups, resources, ...resourceNames ? [resourceNames] : []].join(' ');
+  expect(builtInRoles).toEqual(Object.fromEntries(items.map(({ metadata: { namespace, name }, rules }: any) =>
+    [namespace ? `${namespace}/${name}` : name, (rules ?? []).filter((rule: any) => rule.resources).map(spelt)])));
+}));
 
 describe('Pod Security', () => {
   const LEVELS = ['restricted', 'baseline', 'privileged'];

@@ -96,6 +96,21 @@ describe('YAML', () => {
     expect(() => parseYaml(`a: 1\nb: ${'['.repeat(100_000)}`, 'x')).toThrow('x:2: The values are nested over 300 deep');
   });
 
+  test.each([
+    ['a dense document', `a: [${'1,'.repeat(1 << 19)}]`, 'over the limit of 250000 YAML tokens'],
+    ['a long quoted text', `a: "${'b'.repeat(1 << 21)}"`, 'over the limit of 250000 YAML tokens'],
+    ['many aliases', `a: [&b 1${',*b'.repeat(13_000)}]`, 'over the limit of 250000 YAML tokens'],
+    ['long texts in many documents', `---\n${'b'.repeat(3 << 20)}\n`.repeat(13), 'over the limit of 2500000 YAML tokens'],
+  ])('refuses %s before it fills the memory', (_, text, problem) => {
+    expect(() => parseYaml(text, 'f')).toThrow(problem);
+  });
+
+  test('writes control characters as escapes', () => {
+    const value = { 'k\u202e': ['a\x9b31m', 'b\x85', '\u2066c', 'd\ne', 'f\x1b'] };
+    expect(formatYaml([value])).toMatch(/^[ -~\n]*$/);
+    expect(parseYaml(formatYaml([value]), 'f')[0].value).toEqual(value);
+  });
+
   test('writes text so that it stays text', () => {
     const names = ['on', 'no', '0400', '0o7', '1e3', '*', '', 'a: b', 'a\n---\nb', '12:30'];
     const text = formatYaml([{ names }, { first: names, second: names }]);

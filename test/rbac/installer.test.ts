@@ -267,6 +267,13 @@ describe('risks', () => {
     ['use-sccs', holding('Role', 'security.openshift.io', 'securitycontextconstraints', 'use', ['privileged']), true],
     ['bind-roles', roleBinding('ClusterRoleBinding', 'a', 'ClusterRole', 'cluster-admin'), true],
     ['bind-roles', roleBinding('RoleBinding', 'a', 'ClusterRole', 'cluster-admin'), false],
+    ...['admin', 'edit', 'system:node', 'system:kube-controller-manager', 'system:controller:clusterrole-aggregation-controller', 'system:kubelet-api-admin']
+      .map((name): [string, object, boolean] => ['bind-roles', roleBinding('ClusterRoleBinding', 'a', 'ClusterRole', name), true]),
+    ...['view', 'system:auth-delegator', 'system:discovery', 'constructor']
+      .map((name): [string, object, boolean] => ['bind-roles', roleBinding('ClusterRoleBinding', 'a', 'ClusterRole', name), false]),
+    ['bind-roles', inKubeSystem(roleBinding('RoleBinding', 'a', 'Role', 'system:controller:token-cleaner')), true],
+    ['bind-roles', inKubeSystem(roleBinding('RoleBinding', 'a', 'Role', 'extension-apiserver-authentication-reader')), false],
+    ['bind-roles', roleBinding('RoleBinding', 'a', 'ClusterRole', 'system:kubelet-api-admin'), false],
     ['bind-roles', roleBinding('RoleBinding', 'a', 'ClusterRole', 'system:openshift:scc:privileged'), true],
     ['bind-roles', roleBinding('RoleBinding', 'a', 'ClusterRole', 'system:openshift:scc:nonroot-v2'), false],
   ])('%s, case %#', (id, cause, amountsToClusterAdmin) => {

@@ -40,7 +40,7 @@ test('nothing but names leaves a render', () => {
 test.each([
   ['', 'x.yaml: There are no Kubernetes objects in it'],
   ['Pulled: a\nDigest: b\n---\napiVersion: v1\n kind: [', 'x.yaml:4: This is not valid YAML'],
-  ['Error: chart not found', 'x.yaml:1: This document has no apiVersion or no kind'],
+  ['Error: chart not found', 'x.yaml:1: Helm failed'],
   ['---\n- a', 'x.yaml:2: This document has no apiVersion or no kind'],
   ['apiVersion: v1\nkind: Secret\nmetadata: {name: ""}', 'x.yaml:1: This Secret has no metadata.name'],
   ['apiVersion: v1\nkind: Secret\nmetadata: {name: 7}', 'x.yaml:1: This Secret has no metadata.name'],

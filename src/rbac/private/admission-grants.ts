@@ -1,4 +1,4 @@
-import { allow, Grant, Target } from './grants';
+import { allow, RbacGrant, Target } from './grants';
 import type { Release, ReleaseObject } from './release';
 import { groupOf, isText } from './render';
 import { isDnsLabel } from './validation';
@@ -7,7 +7,7 @@ import { valueAt } from '../../private/yaml';
 const ADMISSION_GROUP = 'admissionregistration.k8s.io';
 
 /** What the API server checks on top of the request itself, because of what an object says. */
-export function admissionGrants(release: Release): Grant[] {
+export function admissionGrants(release: Release): RbacGrant[] {
   return release.revisions.flatMap((revision) => revision.flatMap((object) => {
     if (object.group === ADMISSION_GROUP) {
       return object.kind.endsWith('Binding') ? policyBindingGrants(object, revision, release) : policyGrants(object, release);
@@ -17,12 +17,12 @@ export function admissionGrants(release: Release): Grant[] {
 }
 
 /** A policy's author must be able to read its parameters. The check asks for an object literally named `*`. */
-function policyGrants(policy: ReleaseObject, release: Release): Grant[] {
+function policyGrants(policy: ReleaseObject, release: Release): RbacGrant[] {
   const parameters = parametersOf(policy, release);
   return parameters ? allow({ ...parameters, name: '*' }, 'get') : [];
 }
 
-function policyBindingGrants(binding: ReleaseObject, revision: readonly ReleaseObject[], release: Release): Grant[] {
+function policyBindingGrants(binding: ReleaseObject, revision: readonly ReleaseObject[], release: Release): RbacGrant[] {
   const policy = revision.find(({ kind, name }) => `${kind}Binding` === binding.kind && name === valueAt(binding.body, 'spec', 'policyName'));
   const parameters = policy && parametersOf(policy, release);
   const reference = valueAt(binding.body, 'spec', 'paramRef');
@@ -40,7 +40,7 @@ function parametersOf(policy: ReleaseObject, { kinds }: Release): Target | undef
 }
 
 /** OpenShift guards a route's own host name and certificates with a subresource. Its checks name no route. */
-function routeGrants({ body, target }: ReleaseObject): Grant[] {
+function routeGrants({ body, target }: ReleaseObject): RbacGrant[] {
   const guarded = [
     valueAt(body, 'spec', 'host'),
     valueAt(body, 'spec', 'subdomain'),

@@ -10,7 +10,7 @@ export interface Target {
 }
 
 /** One verb on one target: the unit in which the API server compares roles. */
-export interface Grant extends Target {
+export interface RbacGrant extends Target {
   readonly verb: string;
 }
 
@@ -23,24 +23,24 @@ export interface PolicyRule {
   readonly verbs: string[];
 }
 
-export function allow({ namespace, group, resource, name }: Target, ...verbs: string[]): Grant[] {
+export function allow({ namespace, group, resource, name }: Target, ...verbs: string[]): RbacGrant[] {
   return verbs.map((verb) => ({ namespace, group, resource, name, verb }));
 }
 
 /** For the verbs whose requests carry no name, which `resourceNames` would therefore refuse. */
-export function allowUnnamed(target: Target, ...verbs: string[]): Grant[] {
+export function allowUnnamed(target: Target, ...verbs: string[]): RbacGrant[] {
   return allow({ ...target, name: undefined }, ...verbs);
 }
 
 /** Drops each grant that a wider one implies, and sorts the rest so that the output does not depend on the input's order. */
-export function minimize(grants: readonly Grant[]): Grant[] {
+export function minimize(grants: readonly RbacGrant[]): RbacGrant[] {
   const unique = new Map(grants.map((grant) => [keyOf(grant), grant]));
   return [...unique.keys()].sort().map((key) => unique.get(key)!)
     .filter((grant) => !widenings(grant).some((wider) => unique.has(keyOf(wider))));
 }
 
 /** Packs the grants of one scope into few rules that allow exactly the same. */
-export function toRules(grants: readonly Grant[]): PolicyRule[] {
+export function toRules(grants: readonly RbacGrant[]): PolicyRule[] {
   const byObject = groupBy(grants, ({ group, resource, name }) => [group, resource, name])
     .map((same) => ({ ...same[0], verbs: same.map(({ verb }) => verb) }));
   const byResource = groupBy(byObject, ({ group, resource, name, verbs }) => [group, resource, name === undefined, verbs])
@@ -65,14 +65,14 @@ export function groupBy<T>(items: readonly T[], key: (item: T) => unknown[]): T[
   return [...groups.values()];
 }
 
-function keyOf({ namespace, group, resource, name, verb }: Grant): string {
+function keyOf({ namespace, group, resource, name, verb }: RbacGrant): string {
   return JSON.stringify([namespace ?? '', group, resource, name, verb]);
 }
 
 /** Every other grant that implies this one. */
-function widenings(grant: Grant): Grant[] {
-  const widest: Grant = { namespace: undefined, group: grant.group === undefined ? undefined : '*', resource: '*', name: undefined, verb: '*' };
-  return (Object.keys(widest) as (keyof Grant)[])
+function widenings(grant: RbacGrant): RbacGrant[] {
+  const widest: RbacGrant = { namespace: undefined, group: grant.group === undefined ? undefined : '*', resource: '*', name: undefined, verb: '*' };
+  return (Object.keys(widest) as (keyof RbacGrant)[])
     .filter((key) => grant[key] !== widest[key])
     .reduce((found, key) => [...found, ...found.map((narrower) => ({ ...narrower, [key]: widest[key] }))], [grant])
     .slice(1);

@@ -1,4 +1,4 @@
-import { allow, allowUnnamed, Grant } from './grants';
+import { allow, allowUnnamed, RbacGrant } from './grants';
 import { isCrd } from './kinds';
 import type { Release, ReleaseObject } from './release';
 import { Hook, isTest } from './render';
@@ -15,7 +15,7 @@ const READINESS: Record<Release['helm'], Record<string, (typeof PODS)[]>> = {
 };
 
 /** The requests that Helm itself makes over a release's life. */
-export function helmGrants(release: Release): Grant[] {
+export function helmGrants(release: Release): RbacGrant[] {
   const { records, lookups, helm, namespace } = release;
   const objects = release.revisions.flat();
   return [
@@ -35,7 +35,7 @@ export function helmGrants(release: Release): Grant[] {
   ];
 }
 
-function ordinaryGrants(object: ReleaseObject, release: Release): Grant[] {
+function ordinaryGrants(object: ReleaseObject, release: Release): RbacGrant[] {
   return [
     ...createGrants(object, release),
     ...allow(object.target, 'get', 'patch'),
@@ -46,7 +46,7 @@ function ordinaryGrants(object: ReleaseObject, release: Release): Grant[] {
   ];
 }
 
-function crdsFolderGrants(object: ReleaseObject, release: Release): Grant[] {
+function crdsFolderGrants(object: ReleaseObject, release: Release): RbacGrant[] {
   // Helm 3 always polls until a new CRD is established. Helm 4 does so only with --wait.
   if (release.helm < 4) {
     return [...createGrants(object, release), ...allow(object.target, 'get')];
@@ -54,7 +54,7 @@ function crdsFolderGrants(object: ReleaseObject, release: Release): Grant[] {
   return [...createGrants(object, release), ...release.wait ? waitGrants(object, release) : []];
 }
 
-function hookGrants(object: ReleaseObject, release: Release): Grant[] {
+function hookGrants(object: ReleaseObject, release: Release): RbacGrant[] {
   const { target } = object;
   const created = createGrants(object, release);
   // Helm deletes a hook before it runs it again, except a CRD, whose objects would go with it.
@@ -69,7 +69,7 @@ function hookGrants(object: ReleaseObject, release: Release): Grant[] {
 }
 
 /** For `helm.sh/hook-output-log-policy`, and for `helm test --logs`. */
-function logGrants(object: ReleaseObject, hook: Hook, release: Release): Grant[] {
+function logGrants(object: ReleaseObject, hook: Hook, release: Release): RbacGrant[] {
   const { target, kind } = object;
   const pods = { ...PODS, namespace: target.namespace, name: kind === 'Pod' ? target.name : undefined };
   const logs = allow({ ...pods, resource: 'pods/log' }, 'get');
@@ -81,11 +81,11 @@ function logGrants(object: ReleaseObject, hook: Hook, release: Release): Grant[]
 }
 
 /** Server-side apply creates by a PATCH that names the object. A POST names none. */
-function createGrants({ target }: ReleaseObject, release: Release): Grant[] {
+function createGrants({ target }: ReleaseObject, release: Release): RbacGrant[] {
   return release.serverSideApply ? allow(target, 'create', 'patch') : allowUnnamed(target, 'create');
 }
 
-function waitGrants({ target }: ReleaseObject, { helm, chartNamespaces }: Release): Grant[] {
+function waitGrants({ target }: ReleaseObject, { helm, chartNamespaces }: Release): RbacGrant[] {
   const isWorkload = ['', 'apps', 'extensions'].includes(target.group!);
   const owned = isWorkload ? READINESS[helm][target.resource] ?? [] : [];
   return [

@@ -10,6 +10,7 @@ import { objectError } from './render';
 import { findRisks } from './risks';
 import { roleGrants } from './role-grants';
 import type { Refuse } from './validation';
+import { renderWarnings, unknownRoles, Warning } from './warnings';
 
 /** Namespaces that come with a cluster, or that it reserves. */
 const SYSTEM_NAMESPACE = /^(?:default$|openshift$|kube-|openshift-)/;
@@ -17,6 +18,7 @@ const SYSTEM_NAMESPACE = /^(?:default$|openshift$|kube-|openshift-)/;
 export interface InstallerRbac {
   readonly manifests: Manifest[];
   readonly risks: RbacRisk[];
+  readonly warnings: Warning[];
 }
 
 /** Derives the installer's RBAC. It does not load aws-cdk-lib, so that the command starts quickly. */
@@ -30,7 +32,11 @@ export function deriveInstallerRbac(props: HelmInstallerRbacProps, refuse: Refus
 
   const used = new Set(grants.map(({ namespace }) => namespace));
   checkHookNamespaces(release, used);
-  return { manifests: [...namespaces(props, release, used, refuse), ...roles], risks: findRisks(grants) };
+  return {
+    manifests: [...namespaces(props, release, used, refuse), ...roles],
+    risks: findRisks(grants),
+    warnings: [...renderWarnings(props.renders, props.namespace), ...unknownRoles(grants, release.revisions.flat())],
+  };
 }
 
 function checkHookNamespaces({ revisions }: Release, used: ReadonlySet<string | undefined>): void {

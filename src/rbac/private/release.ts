@@ -53,7 +53,7 @@ export function describeRelease(props: HelmInstallerRbacProps, refuse: Refuse): 
   }
 
   const revisions = renderedObjects(props, refuse);
-  const all = props.renders.flatMap((render) => render._objects);
+  const all = props.renders.flatMap((render) => render._render.objects);
   const unnamedKinds = props.unnamedKinds ?? [];
   unnamedKinds.forEach((kind, index) => {
     if (!all.some((object) => object.kind === kind)) {
@@ -89,7 +89,7 @@ export function renderedObjects({ renders, tests }: Pick<HelmInstallerRbacProps,
   if (!Array.isArray(renders) || renders.length === 0 || !renders.every((render) => render instanceof RenderedChart)) {
     refuse('renders', 'is not a list of one or more renders', 'Pass [RenderedChart.fromFile(path)].');
   }
-  return renders.map((render) => render._objects.filter((object) => tests || !isOnlyTest(object)));
+  return renders.map((render) => render._render.objects.filter((object) => tests || !isOnlyTest(object)));
 }
 
 function majorVersion(version: string, refuse: Refuse): Release['helm'] {

@@ -1,7 +1,8 @@
+import { HelmOutput, readHelmOutput } from './helm-output';
 import { isDnsLabel } from './validation';
 import { InputError } from '../../private/input-error';
 import { isObject } from '../../private/json';
-import { normalizeText } from '../../private/text';
+import { checkInputSize, normalizeText } from '../../private/text';
 import { parseYaml, valueAt } from '../../private/yaml';
 
 /** How Helm treats an object with a `helm.sh/hook` annotation. */
@@ -36,15 +37,20 @@ export interface ChartObject {
   readonly line: number;
 }
 
+/** One output of Helm. */
+export interface Render extends Omit<HelmOutput, 'yaml'> {
+  readonly source: string;
+  readonly objects: readonly ChartObject[];
+}
+
 const TEST_EVENTS = ['test', 'test-success', 'test-failure'];
 
-/** What Helm prints beside a render when it pulls from an OCI registry, or when standard error is captured too. */
-const HELM_MESSAGE = /^(?:(?:Pulled|Digest|WARNING): |level=(?:INFO|WARN) msg=).*$/gm;
-
-export function parseRender(text: string, source: string): ChartObject[] {
+export function parseRender(text: string, source: string): Render {
+  checkInputSize(Buffer.byteLength(text), source);
+  const { yaml, ...output } = readHelmOutput(normalizeText(text), source);
   const objects: ChartObject[] = [];
   let inCrdsFolder = false;
-  for (const { value, line, preamble } of parseYaml(normalizeText(text).replace(HELM_MESSAGE, ''), source)) {
+  for (const { value, line, preamble } of parseYaml(yaml, source)) {
     const template = templatePath(preamble);
     // Helm marks only the first document of a file in crds/.
     inCrdsFolder = template === undefined ? inCrdsFolder && valueAt(value, 'kind') === 'CustomResourceDefinition' : isInCrdsFolder(template);
@@ -70,7 +76,7 @@ export function parseRender(text: string, source: string): ChartObject[] {
   if (objects.length === 0) {
     throw new InputError(source, 'There are no Kubernetes objects in it. Check that `helm template` succeeded.');
   }
-  return objects;
+  return { ...output, source, objects };
 }
 
 /** Whether `helm test` creates the object. */
@@ -110,6 +116,9 @@ function flatten(value: unknown): unknown[] {
 }
 
 function identify(body: unknown, error: (problem: string) => Error): Pick<ChartObject, 'group' | 'kind' | 'name' | 'namespace' | 'body'> {
+  if (isText(valueAt(body, 'manifest')) && valueAt(body, 'kind') === undefined) {
+    throw error('This is Helm\'s record of a release, as --output prints it. Pass the output of `helm template --include-crds`.');
+  }
   if (!isObject(body) || !isText(body.apiVersion) || !isText(body.kind)) {
     throw error('This document has no apiVersion or no kind. Pass the output of `helm template --include-crds`.');
   }

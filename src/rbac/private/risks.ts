@@ -1,6 +1,8 @@
+import { listOf } from '../../private/words';
 import type { RbacRisk } from '../rbac-risk';
+import { builtInRoleGrants, isBind } from './built-in-roles';
 import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
-import { Grant, groupBy } from './grants';
+import { RbacGrant, groupBy } from './grants';
 import { RBAC_GROUP } from './manifests';
 
 /** A way to use RBAC for more than managing a release. */
@@ -16,8 +18,8 @@ interface Power {
   /** Whether the power reaches only the objects that a rule names. Writing one named Deployment, by contrast, is enough to run any pod. */
   readonly boundByName?: boolean;
   /** Narrows the power to some of the grants on its resources. */
-  readonly only?: (grant: Grant) => boolean;
-  readonly amountsToClusterAdmin: (grant: Grant) => boolean;
+  readonly only?: (grant: RbacGrant) => boolean;
+  readonly amountsToClusterAdmin: (grant: RbacGrant) => boolean;
 }
 
 const WRITE = ['create', 'update', 'patch'];
@@ -28,8 +30,8 @@ const always = (): boolean => true;
 const never = (): boolean => false;
 
 /** The control plane's service accounts live in these namespaces, and some of them can grant themselves anything. */
-const nearControlPlane = ({ namespace }: Grant): boolean => namespace === undefined || /^(?:kube-system$|openshift-)/.test(namespace);
-const anyNearControlPlane = (grant: Grant): boolean => grant.name === undefined && nearControlPlane(grant);
+const nearControlPlane = ({ namespace }: RbacGrant): boolean => namespace === undefined || /^(?:kube-system$|openshift-)/.test(namespace);
+const anyNearControlPlane = (grant: RbacGrant): boolean => grant.name === undefined && nearControlPlane(grant);
 
 /** Whether the SCC, or without a name any SCC, lets a pod mount the node's disk. */
 const reachesHost = (name: string | undefined): boolean => name === undefined || DEFAULT_SCCS.some((scc) => scc.name === name && scc.hostPath);
@@ -121,7 +123,8 @@ const POWERS: readonly Power[] = [
     boundByName: true,
     amountsToClusterAdmin: (grant) => grant.name?.startsWith(SCC_ROLE_PREFIX)
       ? reachesHost(grant.name.slice(SCC_ROLE_PREFIX.length))
-      : nearControlPlane(grant) && [undefined, 'cluster-admin', 'admin', 'edit'].includes(grant.name),
+      // A wildcard in a role of Kubernetes does not show that the cluster has SCCs.
+      : anyNearControlPlane(grant) || gainsOf([grant]).some((risk) => risk.amountsToClusterAdmin && risk.id !== 'use-sccs'),
   },
   {
     id: 'escalate',
@@ -190,23 +193,31 @@ const POWERS: readonly Power[] = [
 ];
 
 /** What else the holder of these grants can do, worst first. */
-export function findRisks(grants: readonly Grant[]): RbacRisk[] {
+export function findRisks(grants: readonly RbacGrant[]): RbacRisk[] {
   const risks = POWERS.flatMap((power) => groupBy(grants.filter((grant) => gives(grant, power)), ({ namespace }) => [namespace])
     .map((scope): RbacRisk => {
       const { namespace } = scope[0];
       const names = [...new Set(scope.map(({ name }) => name))];
       const limit = power.boundByName && !names.includes(undefined) ? ` (only ${names.map((name) => JSON.stringify(name)).join(', ')})` : '';
+      const gains = gainsOf(scope).map(({ id }) => id);
       return {
         id: power.id,
         ...namespace !== undefined && { namespace },
-        description: `${namespace === undefined ? 'Across the cluster' : `In namespace ${namespace}`}, the installer can ${power.can}${limit}.`,
+        description: `${namespace === undefined ? 'Across the cluster' : `In namespace ${namespace}`}, the installer can ${power.can}${limit}.`
+          + (gains.length > 0 ? ` The built-in roles among them give ${listOf(gains)}.` : ''),
         amountsToClusterAdmin: scope.some(power.amountsToClusterAdmin),
       };
     }));
   return risks.sort((a, b) => Number(b.amountsToClusterAdmin) - Number(a.amountsToClusterAdmin));
 }
 
-function gives(grant: Grant, power: Power): boolean {
+/** The risks of the built-in roles that these grants can bind. */
+function gainsOf(grants: readonly RbacGrant[]): RbacRisk[] {
+  const gained = grants.filter(isBind).flatMap((grant) => builtInRoleGrants(grant) ?? []);
+  return gained.length > 0 ? findRisks(gained) : [];
+}
+
+function gives(grant: RbacGrant, power: Power): boolean {
   const matches = (granted: string | undefined, wanted: string): boolean =>
     granted === '*' || granted === wanted || (wanted.includes('/') && granted === wanted.replace(/^[^/]+/, '*'));
   return !(power.clusterScoped && grant.namespace !== undefined)

@@ -1,4 +1,4 @@
-import { allow, allowUnnamed, Grant } from './grants';
+import { allow, allowUnnamed, RbacGrant } from './grants';
 import { RBAC_GROUP } from './manifests';
 import type { Release, ReleaseObject } from './release';
 import { isText, objectError } from './render';
@@ -9,7 +9,7 @@ import { valueAt } from '../../private/yaml';
 const MAX_GRANTS_PER_RULE = 100_000;
 
 /** What the API server demands of whoever writes the chart's roles and bindings, so that nobody grants more than they hold. */
-export function roleGrants(release: Release): Grant[] {
+export function roleGrants(release: Release): RbacGrant[] {
   return release.revisions.flatMap((revision) => {
     const rbac = revision.filter(({ group }) => group === RBAC_GROUP);
     const roles = rbac.filter(({ kind }) => kind.endsWith('Role'));
@@ -23,7 +23,7 @@ export function roleGrants(release: Release): Grant[] {
   });
 }
 
-function heldRules(role: ReleaseObject): Grant[] {
+function heldRules(role: ReleaseObject): RbacGrant[] {
   if (valueAt(role.body, 'aggregationRule') !== undefined) {
     throw objectError(role, 'has an aggregationRule, which Kubernetes lets only a cluster-admin or a holder of the escalate verb write. '
       + 'Turn the role off in the chart\'s values, or set escalate (for the command, --escalate), which amounts to cluster-admin.');
@@ -57,7 +57,7 @@ function heldRules(role: ReleaseObject): Grant[] {
 }
 
 /** `bind` is not needed for a role whose rules the installer holds, provided that the role is there for the API server to read. */
-function bindGrants(binding: ReleaseObject, roles: readonly ReleaseObject[], escalate: boolean): Grant[] {
+function bindGrants(binding: ReleaseObject, roles: readonly ReleaseObject[], escalate: boolean): RbacGrant[] {
   const kind = valueAt(binding.body, 'roleRef', 'kind');
   const name = valueAt(binding.body, 'roleRef', 'name');
   const { namespace } = binding.target;

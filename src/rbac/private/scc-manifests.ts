@@ -3,7 +3,7 @@ import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
 import { groupBy } from './grants';
 import { binding, boundRole, Manifest, Subject } from './manifests';
 
-type SccUse = Pick<SccChoice, 'namespace' | 'serviceAccountName' | 'scc'>;
+export type SccUse = Pick<SccChoice, 'namespace' | 'serviceAccountName' | 'scc'>;
 
 /** A RoleBinding to OpenShift's own role for a default SCC. A custom SCC has none, and gets a Role too. */
 export function sccManifests({ namespace, serviceAccountName, scc }: SccUse): Manifest[] {
@@ -18,7 +18,10 @@ export function sccManifests({ namespace, serviceAccountName, scc }: SccUse): Ma
 
 /** Binds each choice once, except those that every account already has. */
 export function chosenSccManifests(choices: readonly SccChoice[]): Manifest[] {
-  const needed = choices.filter(({ scc }) => !DEFAULT_SCCS.some(({ name, heldByAll }) => heldByAll && name === scc));
-  return groupBy(needed, ({ namespace, serviceAccountName, scc }) => [namespace, serviceAccountName, scc])
+  return groupBy(choices.filter(needsBinding), ({ namespace, serviceAccountName, scc }) => [namespace, serviceAccountName, scc])
     .flatMap(([choice]) => sccManifests(choice));
+}
+
+export function needsBinding({ scc }: SccUse): boolean {
+  return !DEFAULT_SCCS.some(({ name, heldByAll }) => heldByAll && name === scc);
 }
