@@ -49,6 +49,7 @@ const shared: Omit<Fixture, 'construct'> = {
     'destroy-only': () => ({ create: false }),
     'read-only': () => ({ create: false, destroy: false }),
   },
+  needsLiteralName: { 'no-id': 'Without an ID, only a literal domain gives the prefix that the ID will have.' },
   keptOnUpstreamsWord,
 };
 

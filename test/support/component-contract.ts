@@ -1,45 +1,84 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
+import { describeConditions } from './conditions-contract';
 import { actionsOf, deployedPolicies, Deployment } from './deploy';
+import { deploy, Unknowns } from './deployed-fixture';
 import { ExplainedStatement, explainedStatements } from './explained';
-import { build, Case, configurations, Fixture, readCases, titleOf } from './fixture';
+import { build, Case, configurations, familyOfFixture, Fixture, knows, readCases, titleOf } from './fixture';
+import { expectGolden, goldenLines, goldenText } from './golden';
 import { actionExists, hasResourceTypes, resourcePart, supportsKey } from './iam-data';
 import { findings } from './packs';
+import { readRecordings } from './recordings';
+import { describeReplay } from './replay';
 import { refused } from './simulate';
-import { ACCOUNT, CLUSTER, deployTime, newStack } from './world';
+import { ACCOUNT, newStack } from './world';
 import { HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
 
 const MANAGED_POLICY_LIMIT = 6144;
 /** Of IAM's default quota of 10, so that users can attach their own. */
 const MOST_POLICIES = 7;
 
-/** What every component must hold to. */
-export function describeContract(fixture: Fixture) {
+/**
+ * What every component must hold to.
+ *
+ * @param siblings the fixtures of the same file. A `…User` and its `…Role` among them are twins, and the first answers for both.
+ */
+export function describeContract(fixture: Fixture, _index?: number, siblings: readonly Fixture[] = [fixture]) {
+  const first = siblings.find((sibling) => familyOfFixture(sibling) === familyOfFixture(fixture))!;
   const cases = fixture.cases.flatMap(readCases);
+  const recordings = readRecordings(titleOf(fixture));
   const everyFeature = Object.keys(fixture.features);
-
-  const built = new Map<string, { subject: any; policies: any[] }>();
-  function deployed(needs: string[], nameKind: 'literal' | 'deploy-time' = 'literal') {
-    const cacheKey = `${nameKind} ${needs}`;
-    if (!built.has(cacheKey)) {
-      const stack = newStack(nameKind === 'literal' ? {} : { env: undefined });
-      const subject = build(fixture, stack, needs, nameKind === 'literal' ? CLUSTER : deployTime(stack, 'Name', CLUSTER));
-      built.set(cacheKey, { subject, policies: deployedPolicies(subject) });
-    }
-    return built.get(cacheKey)!;
-  }
-
+  const deployed = (needs: string[], unknowns?: Unknowns) => deploy(fixture, needs, unknowns);
+  const isShared = (needs: string[]) => first !== fixture && knows(first, needs);
   const everyStatement = () => configurations(fixture).flatMap((needs) => explainedStatements(deployed(needs).subject));
 
   describe(titleOf(fixture), () => {
-    describe.each(['literal', 'deploy-time'] as const)('with a %s name', (nameKind) => {
-      test.each(named(cases, 'allow'))('allows %s', async (_, { needs, requests }) => {
-        expect(await refused(deployed(needs, nameKind).policies, requests)).toEqual([]);
+    test.each(named(cases, 'allow'))('allows %s', async (_, { needs, requests }) => {
+      expect(await refused(deployed(needs).policies, requests)).toEqual([]);
+    });
+
+    test.each(named(cases, 'deny'))('refuses %s', async (_, { needs, requests }) => {
+      expect(await refused(deployed(needs).policies, requests)).not.toEqual([]);
+    });
+
+    recordings.forEach((recording) => describeReplay(fixture, recording));
+
+    test('has the same policies with a deploy-time name', () => {
+      for (const needs of configurations(fixture).filter((each) => !each.some((need) => fixture.needsLiteralName?.[need]))) {
+        expect([needs, deployed(needs, 'name').policies]).toEqual([needs, deployed(needs).policies]);
+      }
+    });
+
+    if (first !== fixture) {
+      test(`has the policies of ${titleOf(first)}`, () => {
+        for (const needs of configurations(fixture).filter(isShared)) {
+          expect([needs, deployed(needs).policies]).toEqual([needs, deploy(first, needs).policies]);
+        }
+      });
+    }
+
+    test('has the logical IDs and the policies of its golden file', () => {
+      const [none, every, ...alternatives] = configurations(fixture);
+      const lines = (needs: string[], showPolicies = !isShared(needs)) => goldenLines(
+        new Deployment(deployed(needs).subject.node.scope), ['AssumeRolePolicyDocument', ...showPolicies ? ['PolicyDocument'] : []],
+      );
+      expectGolden(titleOf(fixture).replaceAll(' ', '-'), goldenText([
+        { title: 'By default', lines: lines(none) },
+        { title: 'With every feature', lines: lines(every), after: lines(none, !isShared(every)) },
+        ...alternatives.map((needs) => ({ title: `With every feature and ${needs.at(-1)}`, lines: lines(needs), after: lines(every, !isShared(needs)) })),
+      ]));
+    });
+
+    if (first === fixture) {
+      // Such a stack's policies must work in every partition, so they may differ.
+      test('meets its cases in a stack with no account or region', async () => {
+        for (const { id, needs, requests, expect: expected } of cases) {
+          const refusals = await refused(deployed(needs, 'everything').policies, requests);
+          expect([id, refusals.length === 0 ? 'allow' : 'deny']).toEqual([id, expected]);
+        }
       });
 
-      test.each(named(cases, 'deny'))('refuses %s', async (_, { needs, requests }) => {
-        expect(await refused(deployed(needs, nameKind).policies, requests)).not.toEqual([]);
-      });
-    });
+      describeConditions(siblings.filter((sibling) => familyOfFixture(sibling) === familyOfFixture(fixture)));
+    }
 
     test.each(named(cases, 'allow'))('with every feature, allows %s', async (_, { needs, requests }) => {
       const alternatives = needs.filter((need) => !everyFeature.includes(need));
@@ -87,7 +126,7 @@ export function describeContract(fixture: Fixture) {
     });
 
     test('with a deploy-time name, passes the packs and adds no function or custom resource', () => {
-      const { subject } = deployed(everyFeature, 'deploy-time');
+      const { subject } = deployed(everyFeature, 'everything');
       expect(findings(subject)).toEqual([]);
       const types = Object.values<any>(new Deployment(subject.node.scope).template.Resources).map((resource) => resource.Type);
       expect(types.filter((type) => /^Custom::|Lambda|CustomResource/.test(type))).toEqual([]);

@@ -4,6 +4,7 @@ import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { Request } from './simulate';
 import { CLUSTER } from './world';
+import { familyOf } from '../../scripts/family';
 
 /** One AWS call that a component must be able to make, or must not. */
 export interface Case {
@@ -29,6 +30,8 @@ export interface Fixture {
   readonly features: Record<string, Props>;
   /** The props for each `needs` entry that takes something away, and so is never part of "every feature". */
   readonly alternatives?: Record<string, Props>;
+  /** Alternatives whose policies depend on whether the name is known at synthesis, each with the reason. */
+  readonly needsLiteralName?: Record<string, string>;
   /** Actions that no allow case and no hidden dependency calls for, each with the reason why it stays. */
   readonly keptOnUpstreamsWord?: Record<string, string>;
 }
@@ -37,8 +40,17 @@ export function titleOf(fixture: Fixture) {
   return fixture.title ?? fixture.construct.name;
 }
 
+/** What a role and its twins share, fit for a file name. */
+export function familyOfFixture(fixture: Fixture) {
+  return fixture.title?.replaceAll(' ', '-') ?? familyOf(fixture.construct.name);
+}
+
 export function readCases(file: string): Case[] {
   return JSON.parse(fs.readFileSync(path.join(__dirname, '..', 'cases', `${file}.json`), 'utf8')).cases;
+}
+
+export function knows(fixture: Fixture, needs: readonly string[]) {
+  return needs.every((need) => need in fixture.features || need in (fixture.alternatives ?? {}));
 }
 
 export function build(fixture: Fixture, stack: Stack, needs: readonly string[] = [], clusterName = CLUSTER, id = 'Subject') {

@@ -8,8 +8,23 @@ export interface Request {
   readonly context?: Record<string, string | string[]>;
 }
 
+const verdicts = new Map<string, Promise<boolean>>();
+
 /** Whether a role of our account with these policies may make the request. Simulated: nothing here reaches AWS. */
-export async function allows(policies: unknown[], request: Request) {
+export function allows(policies: unknown[], { action, resource, context }: Request) {
+  // The simulator is slow, and most configurations of a component have the same statements for an action.
+  const Statement = policies.flatMap((policy: any) => policy.Statement).filter((statement) => mayConcern(statement, action));
+  const question: Parameters<typeof simulate> = [Statement.length > 0 ? [{ Version: '2012-10-17', Statement }] : [], { action, resource, context }];
+  const key = JSON.stringify(question);
+  return verdicts.get(key) ?? verdicts.set(key, simulate(...question)).get(key)!;
+}
+
+/** False only for a statement that lists other actions, each in full. */
+export function mayConcern(statement: any, action: string) {
+  return !statement.Action || [statement.Action].flat().some((listed) => /[*?]/.test(listed) || listed.toLowerCase() === action.toLowerCase());
+}
+
+async function simulate(policies: unknown[], request: Request) {
   const [, partition = 'aws', service, region, account] = request.resource.split(':');
   const resourceAccount = /^\d{12}$/.test(account) ? account : ACCOUNT;
   const simulation: Simulation = {
