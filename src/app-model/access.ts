@@ -14,7 +14,7 @@ interface Placed extends Conditional {
 }
 
 interface OfPrincipal extends Placed {
-  /** The role or user, by its linked ARN. Where the template gives only a name, the ARN has a placeholder for the IAM path. */
+  /** The role or user, by its linked ARN. Where the template gives only a name, its IAM path is taken to be `/`. */
   readonly principalArn: string;
   /** Absent if the app neither defines it nor attaches anything to it. */
   readonly principal?: Principal;

@@ -1,6 +1,6 @@
 import { Access } from './access';
 import { PermissionsRecord, Rationale } from './record';
-import { PolicyDocument, Statement } from '../policy/document';
+import { Permissions, PolicyDocument, Statement } from '../policy/document';
 import { Stack } from '../template/stack';
 import { Resource } from '../template/template';
 
@@ -28,14 +28,12 @@ export interface AppModel {
   principalsNamed(text: string, from: Stack): Principal[];
 }
 
-/**
- * What must all be true at deploy time for something to exist, such as `<Iam/Env> is "prod"`. It is empty where it surely exists.
- * A clause spells out its CloudFormation condition, so equal clauses mean the same in two assemblies.
- */
-export type When = readonly string[];
-
 export interface Conditional {
-  readonly when: When;
+  /**
+   * What must all be true at deploy time for it to exist, such as `<Iam/Env> is "prod"`. It is empty where it surely exists.
+   * A clause spells out its CloudFormation condition, so equal clauses mean the same in two assemblies.
+   */
+  readonly onlyIf: readonly string[];
 }
 
 /** A resource in its place in the app. */
@@ -68,16 +66,18 @@ export interface Principal extends Conditional {
   readonly name?: string;
   /** IAM's path, such as `/`. Absent for an imported one. */
   readonly iamPath?: string;
-  /** What a reference to its ARN is linked to. An imported one has a placeholder for its IAM path. */
+  /** What a reference to its ARN is linked to. An imported one's IAM path is taken to be `/`. */
   readonly arn: string;
   readonly constructs: readonly LibraryConstruct[];
   /** Its permission policies. A user's include those of its groups. */
   readonly attachments: readonly Attachment[];
-  /** The statements of those policies, each with the `when` of its attachment added. */
+  /** The statements of those policies and of its boundary, each with the `onlyIf` of its attachment added, ready for `evaluate`. */
+  readonly permissions: Permissions<LinkedStatement>;
+  /** The same as `permissions.statements`. */
   readonly statements: readonly LinkedStatement[];
   /** Whether it may be allowed more than `statements` show. */
   readonly hasUnreadPolicies: boolean;
-  /** Each boundary that it may have. One confines it only if its `when` is empty. */
+  /** Each boundary that it may have. One confines it only if its `onlyIf` is empty. */
   readonly boundaries: readonly Attachment[];
   readonly trust?: Policy;
   readonly groups: readonly Membership[];
@@ -88,7 +88,7 @@ export interface Principal extends Conditional {
   readonly access: readonly Access[];
 }
 
-/** A policy on a principal. Its `when` leaves out what the principal's own says. */
+/** A policy on a principal. Its `onlyIf` leaves out what the principal's own says. */
 export interface Attachment extends Conditional {
   readonly policy: Policy;
   readonly principal: Principal;
@@ -135,8 +135,9 @@ export interface Policy {
   readonly boundaryOf: readonly Attachment[];
 }
 
-/** A statement with linked texts. Where a template chooses between entries, each choice is a statement with its own `when`. */
-export interface LinkedStatement extends Statement, Conditional {
+/** A statement with linked texts. Where a template chooses between entries, each choice is a statement with its own `onlyIf`. */
+export interface LinkedStatement extends Statement {
+  readonly onlyIf: readonly string[];
   readonly policy: Policy;
   /** The statement as its own template spells it, from which finding IDs are made. */
   readonly written: Statement;
