@@ -1,45 +1,9 @@
-import { Token } from 'aws-cdk-lib';
 import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
-import type { IHostedZoneRef } from 'aws-cdk-lib/aws-route53';
-import { condition, Conditions } from '../permissions/conditions';
 import { Context } from '../permissions/context';
-import { Environment } from '../permissions/environment';
-import { Format } from '../permissions/formats';
-import { Inputs } from '../permissions/inputs';
-import { Statement, whenGiven } from '../permissions/statement';
-
-export const RECORD_NAMES = 'route53:ChangeResourceRecordSetsNormalizedRecordNames';
-
-const DOMAIN: Format = {
-  description: 'a domain of two labels or more, such as prod.example.com, with no wildcard',
-  pattern: /^[\w-]+(\.[\w-]+)+\.?$/,
-  longest: 254,
-};
-
-const ZONE_ID: Format = { description: 'a hosted zone whose ID is like Z0123456789ABCDEFGHIJ', pattern: /^[A-Z0-9]+$/, longest: 32 };
-
-/** A domain as Route 53 shows it to IAM: in lower case, with no final dot. */
-export function readDomain(inputs: Inputs, prop: string, value: string): string {
-  const domain = inputs.text(prop, value, DOMAIN).replace(/\.$/, '');
-  // Lower-casing a token's marker would break it.
-  return domain.split(/(\$\{.*?\})/).map((part) => Token.isUnresolved(part) ? part : part.toLowerCase()).join('');
-}
-
-export function readZoneId(inputs: Inputs, prop: string, zone: IHostedZoneRef): string {
-  return inputs.text(prop, zone?.hostedZoneRef?.hostedZoneId, ZONE_ID);
-}
-
-export function route53Arn(env: Environment, resource: string): string {
-  return env.arn('route53', resource, { region: '', account: '' });
-}
-
-/** Every record that the call changes has a name that matches one of these patterns. */
-export function onlyRecords(patterns: readonly string[]): Conditions {
-  return condition('ForAllValues:StringLike', RECORD_NAMES, patterns);
-}
+import { Grant, whenGiven } from '../permissions/statement';
 
 /** Reaches a private zone that another account owns. */
-export function assumePrivateZoneRole({ inputs }: Context, role: IRoleRef | undefined): Statement[] {
+export function assumePrivateZoneRole({ inputs }: Context, role: IRoleRef | undefined): Grant[] {
   return whenGiven('privateZoneRole', role === undefined ? [] : [inputs.roleArn('privateZoneRole', role)], (resources) => [{
     actions: ['sts:AssumeRole'],
     resources,

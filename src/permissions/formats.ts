@@ -14,7 +14,7 @@ function ec2Id(prefix: string, noun: string): Format {
   return { description: `${noun}, such as ${prefix}-0123456789abcdef0`, pattern: new RegExp(`^${prefix}-[0-9a-z]+$`), longest: prefix.length + 18 };
 }
 
-function arn(service: string, resourcePrefix: string, noun: string, longest: number): Format {
+export function arnFormat(service: string, resourcePrefix: string, noun: string, longest: number): Format {
   return {
     description: `the ARN of one ${noun}, with no wildcard`,
     pattern: new RegExp(`^arn:[a-z-]+:${service}:[a-z0-9-]*:\\d*:${resourcePrefix}[\\w+=,.@:/-]+$`),
@@ -59,12 +59,12 @@ export const FORMATS = {
   snapshotId: ec2Id('snap', 'a snapshot ID'),
   volumeId: ec2Id('vol', 'a volume ID'),
   capacityReservationId: ec2Id('cr', 'a capacity reservation ID'),
-  bucketArn: arn('s3', '', 'bucket', 83),
-  instanceProfileArn: arn('iam', 'instance-profile/', 'instance profile', 177 + LONGEST_IAM_PATH),
-  keyArn: arn('kms', 'key/', 'key', 96),
-  oidcProviderArn: arn('iam', 'oidc-provider/', 'OIDC provider', 302),
-  queueArn: arn('sqs', '', 'queue', 133),
-  repositoryArn: arn('ecr', 'repository/', 'repository', 320),
-  roleArn: arn('iam', 'role/', 'role', 101 + LONGEST_IAM_PATH),
-  targetGroupArn: arn('elasticloadbalancing', 'targetgroup/', 'target group', 131),
+  bucketArn: arnFormat('s3', '', 'bucket', 83),
+  instanceProfileArn: arnFormat('iam', 'instance-profile/', 'instance profile', 177 + LONGEST_IAM_PATH),
+  keyArn: arnFormat('kms', 'key/', 'key', 96),
+  oidcProviderArn: arnFormat('iam', 'oidc-provider/', 'OIDC provider', 302),
+  queueArn: arnFormat('sqs', '', 'queue', 133),
+  repositoryArn: arnFormat('ecr', 'repository/', 'repository', 320),
+  roleArn: arnFormat('iam', 'role/', 'role', 101 + LONGEST_IAM_PATH),
+  targetGroupArn: arnFormat('elasticloadbalancing', 'targetgroup/', 'target group', 131),
 } as const satisfies Record<string, Format>;

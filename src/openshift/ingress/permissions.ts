@@ -1,11 +1,12 @@
 import { IngressOptions } from './options';
 import { allOf, condition } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
+import { onlyRecords, onlyRecordTypes, readDomain, readZoneId, RECORD_NAMES, route53Arn } from '../../permissions/dns';
 import { Environment } from '../../permissions/environment';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-import { assumePrivateZoneRole, onlyRecords, readDomain, readZoneId, RECORD_NAMES, route53Arn } from '../dns';
+import { assumePrivateZoneRole } from '../dns';
 
 /** The permissions of OpenShift's ingress operator. */
 export function ingressPermissions(context: Context, options: IngressOptions): PermissionSet {
@@ -49,7 +50,7 @@ function writeRecords(env: Environment, zoneIds: readonly string[], clusterDomai
     conditions: allOf(
       onlyRecords([clusterDomain, ...additionalDomains].map((domain) => `*.${domain}`)),
       condition('ForAllValues:StringNotEquals', RECORD_NAMES, [`api.${clusterDomain}`, `api-int.${clusterDomain}`]),
-      condition('ForAllValues:StringEquals', 'route53:ChangeResourceRecordSetsRecordTypes', types),
+      onlyRecordTypes(types),
     ),
     reason: 'Each IngressController and Gateway gets a record that points at its load balancer.',
     risk: 'Route 53 has no condition on a record\'s target, so it can point these names anywhere.',

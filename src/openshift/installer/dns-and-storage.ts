@@ -1,9 +1,9 @@
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { route53, s3 } from '../../permissions/actions';
+import { onlyRecords, route53Arn } from '../../permissions/dns';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-import { onlyRecords, route53Arn } from '../dns';
 import { operatorsBucketArns } from '../image-registry/permissions';
 
 /** The cluster's records, and its private zone unless `privateZoneId` names one that exists. */

@@ -9,12 +9,13 @@ import { Plan, toCreate } from './plan';
 import { reads } from './reads';
 import { markDedicatedHosts, removeSharedMarks } from './shared-marks';
 import { Context } from '../../permissions/context';
+import { readDomain, readZoneId } from '../../permissions/dns';
 import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
 import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
 import { useVolumeKeys } from '../../permissions/recipes';
 import { Statement, whenOn } from '../../permissions/statement';
-import { assumePrivateZoneRole, readDomain, readZoneId } from '../dns';
+import { assumePrivateZoneRole } from '../dns';
 import { warnOfPlainName } from '../infrastructure-id';
 
 const POOL_ID: Format = { description: 'an address pool\'s ID, such as ipv4pool-ec2-0123456789abcdef0', pattern: /^ipv4pool-ec2-[0-9a-z]+$/, longest: 30 };

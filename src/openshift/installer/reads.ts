@@ -1,8 +1,8 @@
 import { ec2, elb, iam, route53 } from '../../permissions/actions';
+import { route53Arn } from '../../permissions/dns';
 import { Environment } from '../../permissions/environment';
 import { regionalReads, residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-import { route53Arn } from '../dns';
 
 /** What every command reads. These alone suffice to make manifests and Ignition files. */
 export function reads(env: Environment): Statement[] {
