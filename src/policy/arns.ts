@@ -1,4 +1,5 @@
 import { ANY_RUN, exactly, includes, isOpen, like, matches, Pattern } from './patterns';
+import { isPlaceholder, UNKNOWN } from './text';
 import { every, Truth } from './truth';
 import { withVariables } from './variables';
 
@@ -18,6 +19,11 @@ export function matchesResource(entry: string, resource: string): Truth {
 /** Yes if the `Resource` entry `outer` surely has all that `inner` names, and no if they surely have nothing in common. */
 export function coversResource(outer: string, inner: string): Truth {
   return matchesArn(completed(resourcePattern(outer)), completed(resourcePattern(inner)));
+}
+
+/** Any one of the resources that a `Resource` entry names, as the resource of a request. */
+export function someResourceOf(entry: string): string {
+  return completed(resourcePattern(entry)).map((symbol) => (symbol.length === 1 || isPlaceholder(symbol) ? symbol : UNKNOWN)).join('');
 }
 
 /** `matches` for ARNs, which IAM compares field by field. */

@@ -1,7 +1,7 @@
 import { Condition, Statement } from './document';
 import { findOperator, Operator } from './operators';
 import { exactly } from './patterns';
-import { UNKNOWN } from './text';
+import { isPlaceholder, UNKNOWN } from './text';
 import { agreed, every, not, some, Truth } from './truth';
 import { KeyValues, withVariables } from './variables';
 
@@ -79,6 +79,17 @@ export function demands({ conditions }: Statement): Condition[] {
   return conditions.filter((condition) => (
     demandsKey(condition) || (!isNegated(condition) && !isPresenceTest(condition) && demanded.has(condition.key.toLowerCase()))
   ));
+}
+
+/** Whether one of a statement's `demands` is of a kind. Unknown where only a deployment can tell what they are. */
+export function demandsSome(statement: Statement, isOfKind: (condition: Condition) => boolean): Truth {
+  const truth = some(demands(statement), (condition) => (isPlaceholder(condition.key) ? undefined : isOfKind(condition)));
+  return truth || (statement.hasUnknownConditions ? undefined : truth);
+}
+
+/** Whether a request gets past a Deny only by having one of its keys with a listed value, or at all where the test is `Null`. */
+export function isUnless({ conditions, hasUnknownConditions }: Statement): boolean {
+  return !hasUnknownConditions && conditions.every((condition) => holds(condition, []) === true && (isNegated(condition) || demandsAbsence(condition)));
 }
 
 /** Whether every value of the key passes. */

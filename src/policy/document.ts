@@ -70,6 +70,11 @@ export function isCertain({ onlyIf = [] }: Pick<Statement, 'onlyIf'>): boolean {
   return onlyIf.length === 0;
 }
 
+/** Whether a statement or a boundary exists in every deployment in which another does. */
+export function existsWith({ onlyIf = [] }: Pick<Statement, 'onlyIf'>, other: Pick<Statement, 'onlyIf'>): boolean {
+  return onlyIf.every((clause) => other.onlyIf?.includes(clause));
+}
+
 /** Whether a statement's `Action` or `NotAction` surely takes in an action. */
 export function appliesTo(statement: Statement, action: string): boolean {
   return coversAction(statement, action.toLowerCase()) === true;

@@ -1,19 +1,25 @@
 import { matchesPattern, patternsOverlap } from './patterns';
 import { memoize } from '../private/memoize';
 import type { ResourceType } from './actions/action-table';
-import { replacePlaceholders } from './text';
+import { hasPlaceholder, PARTITION, replacePlaceholders } from './text';
 
 /** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */
 const UNKNOWN = '\0';
 /** Stands for any name at all: only a wildcard matches it. */
 const ANY_NAME = '\x01'.repeat(8);
 /** What follows the type in `role/?*`, `log-group:*:*` or `secret:*-??????`. It has the shape of a name, and singles out none. */
-const NAMELESS = /(?<=^[\w-]+[/:])[*?/:-]*\*[*?/:-]*$/;
+const NAMELESS = /(?<=^[\w-]+[/:])[*?/:-]*[*?][*?/:-]*$/;
 /** Every EC2 ID of a type starts alike, and a load balancer's ARN starts with its kind. */
 const COMMON_PREFIXES = new Map([
-  ['ec2', /(?<=\/)(ami|eni|i|igw|lt|rtb|sg|snap|subnet|vol|vpc)-/],
+  ['ec2', /(?<=^(?!key-pair|placement-group)[\w-]+\/)[a-z-]*0?(?=[*?])/],
   ['elasticloadbalancing', /(?<=\/)(app|gwy|net)\//],
 ]);
+
+/** Where a role or user lives. Either part may be a placeholder. */
+export interface Home {
+  readonly partition: string;
+  readonly account: string;
+}
 
 interface Arn {
   readonly service: string;
@@ -31,6 +37,27 @@ export function coversEvery(entry: string, type: ResourceType): boolean {
     matchesPattern(arn.service, form.service)
     && [arn.resource, widened(arn)].some((resource) => matchesPattern(resource, form.resource.replaceAll('*', ANY_NAME)))
   ));
+}
+
+/**
+ * `Resource` entries that have all that an entry names of a type, and little else: `*` gives `arn:aws:ec2:*:ACCOUNT:instance/*`.
+ * They leave out other partitions, and other accounts unless the entry names one.
+ */
+export function resourcesOfType(entry: string, type: ResourceType, home: Home): string[] {
+  const arn = parse(entry, (found) => found.replaceAll(':', '\x02'));
+  if (arn === undefined || !coversEvery(entry, type)) {
+    return [inPartition(entry, home.partition)];
+  }
+  return formsOf(type).map((form) => {
+    const [region, account] = [form.region && arn.region, form.account && (arn.account === '*' ? home.account : arn.account)];
+    return inPartition(`arn:*:${form.service}:${region}:${account}:${form.resource}`.replaceAll('\x02', ':'), home.partition);
+  });
+}
+
+/** An entry as it reads in one partition. Where that is known only at deploy time, `arn:aws:` is taken to mean it. */
+export function inPartition(entry: string, partition: string): string {
+  const prefix = ['arn:*:', `arn:${PARTITION}:`].find((open) => entry.startsWith(open));
+  return prefix === undefined ? entry : `arn:${hasPlaceholder(partition) ? 'aws' : partition}:${entry.slice(prefix.length)}`;
 }
 
 /** Whether a text is an ARN pattern that names no resource, only a service or a type. */

@@ -1,0 +1,54 @@
+import { Statement } from '../document';
+
+/** The contents of `policies.json`. */
+export interface PackedPolicies {
+  /** The day of the newest change to any AWS managed policy that the source knew. */
+  readonly date: string;
+  /** By path and name, the statements as JSON text without their empty members. Each is parsed only when it is asked for. */
+  readonly policies: { readonly [pathAndName: string]: string };
+}
+
+const AWS_MANAGED = /^arn:(<[^>]*>|[^:]*):iam::aws:policy\/(?:.*\/)?([^/]+)$/;
+
+const EMPTY: Statement = {
+  effect: 'Allow',
+  actions: [],
+  notActions: [],
+  resources: [],
+  notResources: [],
+  principals: [],
+  notPrincipals: [],
+  conditions: [],
+  hasUnknownConditions: false,
+};
+
+function table(): PackedPolicies {
+  // The type import makes the compiler ship the file; `require` puts off reading it until now.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./policies.json') as typeof import('./policies.json');
+}
+
+const unpacked = new Map<string, Statement[] | undefined>();
+
+/** The statements of an AWS managed policy, if the table has it. In another partition it is taken to say the same about that one's ARNs. */
+export function findManagedPolicy(arn: string): Statement[] | undefined {
+  const [, partition, name] = AWS_MANAGED.exec(arn) ?? [];
+  if (name !== undefined && !unpacked.has(arn)) {
+    const [, packed] = Object.entries(table().policies).find(([key]) => `/${key}`.toLowerCase().endsWith(`/${name.toLowerCase()}`)) ?? [];
+    const statements = packed === undefined ? undefined : JSON.parse(packed, (_, value: unknown) => (
+      typeof value === 'string' && value.startsWith('arn:aws:') ? `arn:${partition}${value.slice('arn:aws'.length)}` : value
+    )) as Partial<Statement>[];
+    unpacked.set(arn, statements?.map((statement) => ({ ...EMPTY, ...statement })));
+  }
+  return unpacked.get(arn);
+}
+
+/** The ARN of each policy in the table. */
+export function managedPolicyArns(partition = 'aws'): string[] {
+  return Object.keys(table().policies).map((key) => `arn:${partition}:iam::aws:policy/${key}`);
+}
+
+/** The day as of which the table holds, as `2026-08-26`. */
+export function managedPoliciesDate(): string {
+  return table().date;
+}
