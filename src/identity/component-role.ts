@@ -5,6 +5,8 @@ import { BoundIdentity, Identity } from './identity';
 import { IComponentRole } from './interfaces';
 import { RoleOptions } from './options';
 import { attachPermissions } from './policies';
+import { warnOfRoleQuotas } from './role-quotas';
+import { warnOfWrongCluster } from './wrong-cluster';
 import { quote } from '../private/prop-error';
 
 /** @internal */
@@ -53,5 +55,9 @@ export abstract class ComponentRole extends Construct implements IComponentRole 
       roles: [this.role],
       path: options.path,
     });
+    warnOfRoleQuotas(this, context, this.role);
+    if (!workload?.managesOtherClusters) {
+      warnOfWrongCluster(inputs, this._identity);
+    }
   }
 }

@@ -1,10 +1,10 @@
-import { Stack, Token } from 'aws-cdk-lib';
+import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { Context } from '../permissions/context';
 import { Environment } from '../permissions/environment';
 import { Inputs } from '../permissions/inputs';
 import { PermissionSet } from '../permissions/permission-set';
-import { partitionOf } from '../private/partition';
+import { knownPartitionOf } from '../permissions/place';
 
 /** The service accounts that a component's pods usually run as. */
 export interface Workload {
@@ -14,6 +14,8 @@ export interface Workload {
   readonly serviceAccountNames: readonly string[];
   /** @default sts.amazonaws.com */
   readonly audiences?: readonly string[];
+  /** Whether the pods run in a management cluster, and not in the one that the permissions are for. */
+  readonly managesOtherClusters?: boolean;
 }
 
 /** What a role or a user needs to know about the software that will hold it. */
@@ -27,7 +29,7 @@ export interface Component {
 export type ComponentDefinition = (context: Context) => Component;
 
 export function contextOf(scope: Construct): Context {
-  const { partition, region, account } = Stack.of(scope);
-  const knownPartition = Token.isUnresolved(partition) ? partitionOf(region) : partition;
-  return { env: new Environment({ partition, region, account, knownPartition }), inputs: new Inputs(scope) };
+  const stack = Stack.of(scope);
+  const { partition, region, account } = stack;
+  return { env: new Environment({ partition, region, account, knownPartition: knownPartitionOf(stack) }), inputs: new Inputs(scope) };
 }

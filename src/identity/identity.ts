@@ -8,9 +8,10 @@ import { contextOf, Workload } from './component';
 import { DeployTimeKeys } from './deploy-time-keys';
 import { checkExistingRole } from './existing-role';
 import { IrsaOptions, RoleOptions, ServiceAccountOptions } from './options';
-import { podIdentityConditions, resolveWorkload, webIdentityConditions } from './service-accounts';
+import { issuerOf, podIdentityConditions, resolveWorkload, webIdentityConditions } from './service-accounts';
 import { FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
+import { quote } from '../private/prop-error';
 
 /** @internal */
 export interface Binding {
@@ -28,6 +29,8 @@ export interface BoundIdentity {
   readonly workload?: Workload;
   /** Whether those service accounts need the role's ARN in an annotation or a Secret. */
   readonly webIdentity?: boolean;
+  /** The OIDC issuer that the role trusts, without `https://`. */
+  readonly issuer?: string;
   readonly podIdentity?: PodIdentity;
 }
 
@@ -55,11 +58,15 @@ export class Identity {
       if (options.createAssociation !== undefined) {
         inputs.fail('createAssociation', 'is given, but IRSA has no association', 'Remove it. With IRSA, the annotation binds a service account to the role.');
       }
+      const issuer = issuerOf(providerArn);
+      if (issuer.includes('://')) {
+        inputs.warn('issuerWithScheme', 'oidcProvider', `names the issuer ${quote(issuer)}`, 'No token would match. Leave https:// out of the ARN.');
+      }
       const workload = resolveWorkload(inputs, binding.workload, options);
       const keys = new DeployTimeKeys();
       const role = createRole(binding, new WebIdentityPrincipal(providerArn, keys.mask(webIdentityConditions(providerArn, workload))));
       keys.unmask(role, 'AssumeRolePolicyDocument', role.assumeRolePolicy!);
-      return { role, workload, webIdentity: true };
+      return { role, workload, webIdentity: true, issuer };
     });
   }
 
@@ -76,6 +83,7 @@ export class Identity {
       const { scope, inputs } = binding;
       const clusterName = inputs.text('identity (the name of its cluster)', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
       const workload = resolveWorkload(inputs, binding.workload, options);
+      inputs.warnIfForeign('identity (its cluster)', cluster.env, ['region', 'account']);
       const associated = inputs.flag('createAssociation', options.createAssociation, true);
       // Made from the name, so that a cluster of another stack need export nothing more.
       const clusterArn = contextOf(scope).env.arn('eks', `cluster/${clusterName}`, cluster.env);

@@ -52,7 +52,7 @@ function createPolicy(scope: Construct, context: Context, id: string, statements
   const document = new FixedDocument(statements.map(({ actions, resources, conditions }) => ({
     actions, resources, conditions: conditions && keys.mask(conditions),
   })));
-  checkPolicySize(context, id, statements, keys.reveal(document.text));
+  checkPolicySize(context, id, keys.reveal(document.text));
   // No name and no description: a change to either would replace the policy.
   const policy = new ManagedPolicy(scope, id, { document, roles, groups, path });
   keys.unmask(policy, 'PolicyDocument', document.toJSON());

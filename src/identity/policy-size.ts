@@ -1,7 +1,5 @@
 import { Aws } from 'aws-cdk-lib';
-import { statementJson } from './fixed-document';
 import { Context } from '../permissions/context';
-import { Statement } from '../permissions/statement';
 import { tokenMarkers } from '../private/tokens';
 
 /** IAM's limit on a managed policy, in characters other than white space. */
@@ -13,19 +11,17 @@ const ACCOUNT_LENGTH = 12;
 /** For a deploy-time value that reached a policy other than through `Inputs`. */
 const LONGEST_UNKNOWN_VALUE = 256;
 
-/** Fails if the statements, whose document is `text`, can outgrow a managed policy, and names the prop that adds the most. */
-export function checkPolicySize(context: Context, policyId: string, statements: readonly Statement[], text: string): void {
+/** Fails if a document, whose JSON is `text`, can outgrow a managed policy, and names the prop that adds the most. */
+export function checkPolicySize(context: Context, policyId: string, text: string): void {
   const total = sizeOf(context, text);
   if (total <= MANAGED_POLICY_LIMIT) {
     return;
   }
-  const sizeByProp = new Map<string, number>();
-  for (const statement of statements) {
-    if (statement.prop) {
-      sizeByProp.set(statement.prop, (sizeByProp.get(statement.prop) ?? 0) + sizeOf(context, JSON.stringify(statementJson(statement))));
-    }
-  }
-  const [[largest] = ['the props']] = [...sizeByProp].sort((a, b) => b[1] - a[1]);
+  const shareOf = (values: readonly string[]): number => (
+    [...new Set(values)].reduce((size, value) => size + (text.split(value).length - 1) * sizeOf(context, value), 0)
+  );
+  const shares = [...context.inputs.valuesByProp].map(([prop, values]) => ({ prop, size: shareOf(values) }));
+  const largest = shares.sort((a, b) => b.size - a.size)[0]?.prop ?? 'the props';
   context.inputs.fail(
     largest,
     `makes ${policyId} up to ${total} characters long, and IAM allows ${MANAGED_POLICY_LIMIT}`,
@@ -33,7 +29,8 @@ export function checkPolicySize(context: Context, policyId: string, statements: 
   );
 }
 
-function sizeOf(context: Context, json: string): number {
+/** The longest that JSON text can turn out to be. */
+export function sizeOf(context: Context, json: string): number {
   return tokenMarkers(json).reduce((size, marker) => size - marker.length + longestValue(context, marker), json.length);
 }
 

@@ -1,3 +1,5 @@
+import type { PlacePart } from './place';
+
 /** What a kind of value may look like. No format admits `*`, `?`, `$`, a quote or white space. */
 export interface Format {
   /** Completes "which is not", and states the rule. */
@@ -5,6 +7,8 @@ export interface Format {
   readonly pattern: RegExp;
   /** The longest legal value, which is also what a deploy-time value counts for in a policy's size. */
   readonly longest: number;
+  /** For an ARN, the parts that must be the stack's. */
+  readonly local?: readonly PlacePart[];
 }
 
 /** The characters that IAM reads as plain text in an ARN or a condition. */
@@ -14,11 +18,12 @@ function ec2Id(prefix: string, noun: string): Format {
   return { description: `${noun}, such as ${prefix}-0123456789abcdef0`, pattern: new RegExp(`^${prefix}-[0-9a-z]+$`), longest: prefix.length + 18 };
 }
 
-export function arnFormat(service: string, resourcePrefix: string, noun: string, longest: number): Format {
+export function arnFormat(service: string, resourcePrefix: string, noun: string, longest: number, local: readonly PlacePart[] = []): Format {
   return {
     description: `the ARN of one ${noun}, with no wildcard`,
     pattern: new RegExp(`^arn:[a-z-]+:${service}:[a-z0-9-]*:\\d*:${resourcePrefix}[\\w+=,.@:/-]+$`),
     longest,
+    local,
   };
 }
 
@@ -60,11 +65,11 @@ export const FORMATS = {
   volumeId: ec2Id('vol', 'a volume ID'),
   capacityReservationId: ec2Id('cr', 'a capacity reservation ID'),
   bucketArn: arnFormat('s3', '', 'bucket', 83),
-  instanceProfileArn: arnFormat('iam', 'instance-profile/', 'instance profile', 177 + LONGEST_IAM_PATH),
-  keyArn: arnFormat('kms', 'key/', 'key', 96),
-  oidcProviderArn: arnFormat('iam', 'oidc-provider/', 'OIDC provider', 302),
-  queueArn: arnFormat('sqs', '', 'queue', 133),
+  instanceProfileArn: arnFormat('iam', 'instance-profile/', 'instance profile', 177 + LONGEST_IAM_PATH, ['account']),
+  keyArn: arnFormat('kms', 'key/', 'key', 96, ['region']),
+  oidcProviderArn: arnFormat('iam', 'oidc-provider/', 'OIDC provider', 302, ['account']),
+  queueArn: arnFormat('sqs', '', 'queue', 133, ['region', 'account']),
   repositoryArn: arnFormat('ecr', 'repository/', 'repository', 320),
   roleArn: arnFormat('iam', 'role/', 'role', 101 + LONGEST_IAM_PATH),
-  targetGroupArn: arnFormat('elasticloadbalancing', 'targetgroup/', 'target group', 131),
+  targetGroupArn: arnFormat('elasticloadbalancing', 'targetgroup/', 'target group', 131, ['region', 'account']),
 } as const satisfies Record<string, Format>;

@@ -1,11 +1,13 @@
-import { Stack, Token } from 'aws-cdk-lib';
+import { Annotations, Stack, Token } from 'aws-cdk-lib';
 import type { ISecurityGroupRef, ISubnetRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { ITargetGroupRef } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { CfnRole, IInstanceProfileRef, IManagedPolicy, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
-import { IConstruct } from 'constructs';
+import { Construct, IConstruct } from 'constructs';
 import { Format, FORMATS, LONGEST_IAM_PATH, PLAIN_TEXT } from './formats';
+import { hiddenWildcard } from './hidden-wildcards';
 import { isPlausible, knownText, UNKNOWN } from './known-text';
+import { foreignPlace, Place, placeOfArn, PlacePart } from './place';
 import { PropError, quote } from '../private/prop-error';
 import { replaceTokens, tokenMarkers } from '../private/tokens';
 
@@ -17,10 +19,25 @@ export class Inputs {
   /** How long each deploy-time value seen so far can turn out to be, by its token marker. */
   public readonly longestValues = new Map<string, number>();
 
+  /** The texts read so far, by the name of their prop without any index. */
+  public readonly valuesByProp = new Map<string, string[]>();
+
   constructor(private readonly scope: IConstruct) {}
 
   public fail(prop: string, problem: string, fix: string): never {
     throw new PropError(this.scope, prop, problem, fix);
+  }
+
+  /** For input that is almost surely a mistake, but that CloudFormation may accept. Users acknowledge the warning by its ID. */
+  public warn(id: string, prop: string, problem: string, fix: string): void {
+    Annotations.of(this.scope).addWarningV2(`cdk-k8s-least-privilege:${id}`, `${prop} ${problem}. ${fix}`);
+  }
+
+  public warnIfForeign(prop: string, place: Place | undefined, parts: readonly PlacePart[]): void {
+    const difference = foreignPlace(place ?? {}, Stack.of(this.scope), parts);
+    if (difference) {
+      this.warn('foreignResource', prop, `is in ${difference}`, 'The controller would get AccessDenied. Correct the prop or the stack\'s `env`.');
+    }
   }
 
   /** For callers without a type checker. */
@@ -30,16 +47,11 @@ export class Inputs {
 
   public text(prop: string, value: string | undefined, format: Format): string {
     const markers = typeof value === 'string' ? tokenMarkers(value) : [];
-    if (value === undefined || markers.length === 0) {
-      return this.literal(prop, value, format);
-    }
-    const known = replaceTokens(value, () => UNKNOWN);
-    if (!isPlausible(known)) {
-      this.reject(prop, known, format);
-    }
+    const text = value === undefined || markers.length === 0 ? this.literal(prop, value, format) : this.deployTime(prop, value, format);
     markers.forEach((marker) => this.longestValues.set(marker, format.longest));
-    this.checkWhenResolved(prop, value, format);
-    return value;
+    const name = prop.replace(/[[. ].*/, '');
+    this.valuesByProp.set(name, [...this.valuesByProp.get(name) ?? [], text]);
+    return text;
   }
 
   public optionalText(prop: string, value: string | undefined, format: Format): string | undefined {
@@ -69,19 +81,28 @@ export class Inputs {
     return items?.length === 0 ? this.fail(prop, 'is empty', fix) : items;
   }
 
-  public roleArn(prop: string, role: IRoleRef): string {
+  /** A role of any account, unless `local` says otherwise. */
+  public roleArn(prop: string, role: IRoleRef, local: readonly PlacePart[] = []): string {
+    if (role?.roleRef === undefined && Construct.isConstruct(role) && 'role' in role) {
+      this.fail(prop, `is the construct ${(role as IConstruct).node.path}, which holds a role but is not one`, 'Give its `role`.');
+    }
     const arn = role?.roleRef?.roleArn;
     // A role of this app has a known path, so its ARN is far shorter than the longest legal one.
     const resource = role?.node?.defaultChild ?? role;
     const path = CfnRole.isCfnRole(resource) ? resource.path ?? '/' : undefined;
     const saved = path === undefined || Token.isUnresolved(path) ? 0 : LONGEST_IAM_PATH - path.length;
-    return this.text(prop, arn, { ...FORMATS.roleArn, longest: FORMATS.roleArn.longest - saved });
+    return this.text(prop, arn, { ...FORMATS.roleArn, local, longest: FORMATS.roleArn.longest - saved });
   }
 
   public nodeRoleArns(roles: readonly IRoleRef[]): string[] {
     const fix = 'List the role of every node that the controller launches.';
     const given = this.notEmpty('nodeRoles', this.required('nodeRoles', roles, 'the roles of the nodes'), fix);
-    return this.list('nodeRoles', given, (prop, role) => this.roleArn(prop, role));
+    return this.passedRoleArns('nodeRoles', given);
+  }
+
+  /** Roles for `iam:PassRole`, which works only within an account. */
+  public passedRoleArns(prop: string, roles: readonly IRoleRef[] | undefined): string[] {
+    return this.list(prop, roles, (itemProp, role) => this.roleArn(itemProp, role, ['account']));
   }
 
   public keyArn(prop: string, key: IKeyRef): string {
@@ -98,6 +119,8 @@ export class Inputs {
   }
 
   public vpcId(vpc: IVPCRef | undefined): string | undefined {
+    // Another account may share its VPC with ours.
+    this.warnIfForeign('vpc', vpc?.env, ['region']);
     return vpc === undefined ? undefined : this.text('vpc', vpc?.vpcRef?.vpcId, FORMATS.vpcId);
   }
 
@@ -124,6 +147,8 @@ export class Inputs {
     if (policy !== undefined && policy?.managedPolicyArn === undefined) {
       this.fail('permissionsBoundary', `is ${quote(policy)}`, 'Give a managed policy, for example from ManagedPolicy.fromManagedPolicyArn().');
     }
+    const place = placeOfArn(replaceTokens(policy?.managedPolicyArn ?? '', () => UNKNOWN));
+    this.warnIfForeign('permissionsBoundary', place, place.account === 'aws' ? [] : ['account']);
     return policy;
   }
 
@@ -136,7 +161,20 @@ export class Inputs {
   }
 
   private literal(prop: string, value: unknown, format: Format): string {
-    return isValid(value, format) ? value : this.reject(prop, value, format);
+    if (!isValid(value, format)) {
+      this.reject(prop, value, format);
+    }
+    this.warnIfForeign(prop, placeOfArn(value), format.local ?? []);
+    return value;
+  }
+
+  private deployTime(prop: string, value: string, format: Format): string {
+    const known = replaceTokens(value, () => UNKNOWN);
+    if (!isPlausible(known)) {
+      this.reject(prop, known, format);
+    }
+    this.scope.node.addValidation({ validate: () => this.checkResolved(prop, value, format) });
+    return value;
   }
 
   private reject(prop: string, value: unknown, format: Format): never {
@@ -144,15 +182,19 @@ export class Inputs {
   }
 
   /** A lazy value, `Fn.join()` and `Fn.sub()` show their text only during synthesis, and it must then meet the same rule. */
-  private checkWhenResolved(prop: string, value: string, format: Format): void {
-    this.scope.node.addValidation({
-      validate: () => {
-        const resolved: unknown = Stack.of(this.scope).resolve(value);
-        const known = resolved === undefined ? undefined : knownText(resolved);
-        const valid = known?.includes(UNKNOWN) ? isPlausible(known) : isValid(known, format);
-        return valid ? [] : [`${prop} is ${quote(known)}. Give ${format.description}.`];
-      },
-    });
+  private checkResolved(prop: string, value: string, format: Format): string[] {
+    const stack = Stack.of(this.scope);
+    const resolved: unknown = stack.resolve(value);
+    const known = resolved === undefined ? undefined : knownText(resolved);
+    if (known === undefined || !(known.includes(UNKNOWN) ? isPlausible(known) : isValid(known, format))) {
+      return [`${prop} is ${quote(known)}. Give ${format.description}.`];
+    }
+    this.warnIfForeign(prop, placeOfArn(known), format.local ?? []);
+    const wildcard = hiddenWildcard(stack, resolved);
+    if (wildcard !== undefined) {
+      this.warn('hiddenWildcard', prop, `can turn out to be ${quote(wildcard)}, which would widen the policy`, `Give ${format.description}.`);
+    }
+    return [];
   }
 }
 

@@ -13,6 +13,8 @@ import { Inputs } from '../../permissions/inputs';
 import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
 import { bounded, launchOnSpot, launchWith, passNodeRoles, useVolumeKeys } from '../../permissions/recipes';
 import { whenGiven, whenOn } from '../../permissions/statement';
+import { quote } from '../../private/prop-error';
+import { replaceTokens } from '../../private/tokens';
 
 const EKS_CLUSTER_NAME: Format = {
   description: 'an EKS cluster\'s name: up to 100 letters, digits, dashes and underscores, starting with a letter or a digit',
@@ -34,6 +36,9 @@ const EKS_NAME_WARNING: Warning = {
 /** The permissions of Cluster API Provider AWS, 2.6 or later, over one workload cluster. */
 export function clusterApiPermissions({ env, inputs }: Context, options: ClusterApiControllerOptions): PermissionSet {
   const name = inputs.text('clusterName', options.clusterName, FORMATS.clusterName);
+  if (/[A-Z_]/.test(replaceTokens(name, () => ''))) {
+    inputs.warn('impossibleClusterName', 'clusterName', `is ${quote(name)}, which no Cluster object can be called`, 'Give its metadata.name, in lower case.');
+  }
   const pools = inputs.flag('machinePools', options.machinePools);
   const eks = usesEks(inputs, options);
   const kubernetesName = eks ? inputs.text('eksClusterName', options.eksClusterName ?? name, EKS_CLUSTER_NAME) : name;
@@ -42,7 +47,7 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
   const vpcId = inputs.vpcId(options.vpc);
   const subnetIds = usersSubnetIds(inputs, options);
   const nodeRoleArns = inputs.nodeRoleArns(options.nodeRoles);
-  const eksRoleArns = inputs.list('eksRoles', options.eksRoles, (prop, role) => inputs.roleArn(prop, role));
+  const eksRoleArns = inputs.passedRoleArns('eksRoles', options.eksRoles);
   const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
   const reservationIds = inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId);
   const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);

@@ -1,0 +1,117 @@
+import { aws_ec2 as ec2, aws_eks as eks, aws_iam as iam, aws_kms as kms, aws_sqs as sqs, CfnCondition, CfnMapping, CfnParameter, Fn, Lazy, Stack, Stage } from 'aws-cdk-lib';
+import { ClusterApiControllerRole, EbsCsiDriverRole, Identity, IngressRole, IngressUser, KarpenterRole, WorkerInstanceRole } from '../src';
+import { ACCOUNT, deployTime, key, newStack, provider, REGION, role, vpc } from './support/world';
+
+type Props = (stack: Stack) => object;
+
+const OTHER = '999999999999';
+
+function warnings(stack: Stack) {
+  return Stage.of(stack)!.synth().getStackArtifact(stack.artifactId).messages
+    .filter(({ level }) => level === 'warning').map(({ entry }) => String(entry.data));
+}
+
+function karpenter(props: Props, stack = newStack()) {
+  const usual = { clusterName: 'alpha', version: '1.14.1', identity: Identity.irsa(provider(stack)), nodeRoles: [role(stack, 'node')] };
+  new KarpenterRole(stack, 'Subject', { ...usual, ...props(stack) });
+  return warnings(stack);
+}
+
+const nodeRole = (arn: (stack: Stack) => string): Props => (stack) => ({ nodeRoles: [iam.Role.fromRoleArn(stack, 'Node', arn(stack))] });
+const volumeKey = (arn: string): Props => (stack) => ({ volumeKeys: [kms.Key.fromKeyArn(stack, 'K', arn)] });
+const irsa = (stack: Stack, arn: string) => Identity.irsa(iam.OidcProviderNative.fromOidcProviderArn(stack, 'P', arn));
+const podIdentity = (stack: Stack, clusterName: string) => Identity.podIdentity(eks.Cluster.fromClusterAttributes(stack, 'C', { clusterName }));
+const condition = (stack: Stack) => new CfnCondition(stack, 'If', { expression: Fn.conditionEquals(deployTime(stack, 'Stage', 'a'), 'b') }).logicalId;
+const roleArn = (name: string) => `arn:aws:iam::${ACCOUNT}:role/${name}`;
+
+test.each<[string, Props]>([
+  ['volumeKeys[0] is in region eu-west-1, but this stack is in us-west-2', volumeKey(`arn:aws:kms:eu-west-1:${ACCOUNT}:key/1`)],
+  ['volumeKeys[0] is in partition aws-cn, but this stack is in aws', volumeKey(`arn:aws-cn:kms:cn-north-1:${ACCOUNT}:key/1`)],
+  [`nodeRoles[0] is in account ${OTHER}`, nodeRole(() => `arn:aws:iam::${OTHER}:role/node`)],
+  [`nodeRoles[0] is in account ${OTHER}`, nodeRole((stack) => `arn:${stack.partition}:iam::${OTHER}:role/node`)],
+  [`nodeRoles[0] is in account ${OTHER}`, nodeRole(() => Lazy.string({ produce: () => `arn:aws:iam::${OTHER}:role/node` }))],
+  ['vpc is in region eu-west-1', (stack) => ({ vpc: ec2.Vpc.fromVpcAttributes(stack, 'V', { vpcId: 'vpc-1', region: 'eu-west-1', availabilityZones: ['a'] }) })],
+  [`interruptionQueue is in account ${OTHER}`, (stack) => ({ interruptionQueue: sqs.Queue.fromQueueArn(stack, 'Q', `arn:aws:sqs:${REGION}:${OTHER}:q`) })],
+  [`permissionsBoundary is in account ${OTHER}`, (stack) => ({
+    permissionsBoundary: iam.ManagedPolicy.fromManagedPolicyArn(stack, 'B', `arn:aws:iam::${OTHER}:policy/b`),
+  })],
+  [`oidcProvider is in account ${OTHER}`, (stack) => ({ identity: irsa(stack, `arn:aws:iam::${OTHER}:oidc-provider/o.example.com`) })],
+  ['oidcProvider names the issuer "https://o.example.com"', (stack) => ({ identity: irsa(stack, `arn:aws:iam::${ACCOUNT}:oidc-provider/https://o.example.com`) })],
+  ['identity (its OIDC issuer) is in region eu-west-1', (stack) => ({
+    identity: irsa(stack, `arn:aws:iam::${ACCOUNT}:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/A`),
+  })],
+  ['identity (its cluster) is in region eu-west-1', (stack) => ({
+    identity: podIdentity(new Stack(stack.node.scope, 'Europe', { env: { account: ACCOUNT, region: 'eu-west-1' } }), 'alpha'),
+  })],
+  ['clusterName is "alpha", but identity trusts the pods of cluster "beta"', (stack) => ({ identity: podIdentity(stack, 'beta') })],
+  [`nodeRoles[0] can turn out to be "${roleArn('*')}"`, nodeRole(() => Fn.sub(roleArn('${name}'), { name: '*' }))],
+  ['nodeRoles[0] can turn out to be "*"', nodeRole((stack) => Fn.conditionIf(condition(stack), roleArn('node'), '*').toString())],
+  ['clusterName can turn out to be "prod-?"', (stack) => ({
+    clusterName: new CfnMapping(stack, 'Names', { mapping: { a: { name: 'alpha' }, b: { name: 'prod-?' } } }).findInMap(deployTime(stack, 'Stage', 'a'), 'name'),
+  })],
+  ['clusterName can turn out to be "*"', (stack) => ({ clusterName: deployTime(stack, 'Name', '*') })],
+  ['clusterName can turn out to be "*"', (stack) => ({ clusterName: new CfnParameter(stack, 'Name', { allowedValues: ['alpha', '*'] }).valueAsString })],
+  ['clusterName can turn out to be "*"', (stack) => ({ clusterName: Fn.select(1, [deployTime(stack, 'Name', 'alpha'), '*']) })],
+  ['identity makes the trust policy up to', (stack) => ({
+    identity: Identity.irsa(provider(stack), { serviceAccountNames: Array.from({ length: 50 }, (_, index) => `karpenter-${index}`) }),
+  })],
+])('warns that %s', (message, props) => {
+  expect(karpenter(props)).toEqual([expect.stringContaining(message)]);
+});
+
+test.each<[string, Props]>([
+  ['resources of its own region and account', (stack) => ({ volumeKeys: [key(stack)], vpc: vpc(stack), identity: podIdentity(stack, 'alpha') })],
+  ['a key that another account shares', volumeKey(`arn:aws:kms:${REGION}:${OTHER}:key/1`)],
+  ['a boundary that AWS manages', () => ({ permissionsBoundary: iam.ManagedPolicy.fromAwsManagedPolicyName('PowerUserAccess') })],
+  ['plain text in both branches', nodeRole((stack) => Fn.conditionIf(condition(stack), roleArn('a'), roleArn('b')).toString())],
+  ['a deploy-time name and provider', (stack) => ({ clusterName: deployTime(stack, 'Name', 'alpha'), identity: irsa(stack, deployTime(stack, 'Arn', 'a')) })],
+])('is silent about %s', (_, props) => {
+  expect(karpenter(props)).toEqual([]);
+});
+
+test('a stack with no account or region cannot tell what is foreign', () => {
+  expect(karpenter(volumeKey(`arn:aws:kms:eu-west-1:${OTHER}:key/1`), newStack({ env: undefined }))).toEqual([]);
+});
+
+test('a role to assume may be in another account, and Cluster API may run in another cluster', () => {
+  const stack = newStack();
+  const privateZoneRole = iam.Role.fromRoleArn(stack, 'Zone', `arn:aws:iam::${OTHER}:role/zone`);
+  new IngressRole(stack, 'Ingress', { clusterDomain: 'a.example.com', identity: Identity.irsa(provider(stack)), privateZoneRole });
+  new ClusterApiControllerRole(stack, 'Capa', { clusterName: 'alpha', nodeRoles: [role(stack, 'node')], identity: podIdentity(stack, 'management') });
+  expect(warnings(stack)).toEqual([]);
+});
+
+test('warns of a name that no Cluster object can have', () => {
+  const stack = newStack();
+  new ClusterApiControllerRole(stack, 'Capa', { clusterName: 'Prod_1', nodeRoles: [role(stack, 'node')], identity: Identity.ec2() });
+  expect(warnings(stack)).toEqual([expect.stringContaining('clusterName is "Prod_1", which no Cluster object can be called')]);
+});
+
+describe('the quota of managed policies for one role', () => {
+  test('counts what several constructs give a role that each imports', () => {
+    const stack = newStack();
+    for (const clusterName of ['a', 'b', 'c']) {
+      const identity = Identity.existingRole(iam.Role.fromRoleName(stack, `Shared-${clusterName}`, 'shared'));
+      new ClusterApiControllerRole(stack, clusterName, { clusterName, nodeRoles: [role(stack, 'node')], identity });
+    }
+    expect(warnings(stack)[0]).toMatch(/identity is a role with 1\d managed policies, and IAM allows 10 by default/);
+  });
+
+  test.each([[9, 0], [10, 1]])('counts %d that the user attaches later', (count, expected) => {
+    const stack = newStack();
+    const driver = new EbsCsiDriverRole(stack, 'Subject', { clusterName: 'alpha', identity: Identity.irsa(provider(stack)) });
+    const own = driver.node.children.filter((child) => child instanceof iam.ManagedPolicy).length;
+    Array.from({ length: count + 1 - own }, (_, index) => driver.role.addManagedPolicy(iam.ManagedPolicy.fromAwsManagedPolicyName(`P${index}`)));
+    expect(warnings(stack).filter((message) => message.includes('managedPoliciesQuota'))).toHaveLength(expected);
+  });
+});
+
+test('the size error names a list that has no statement of its own', () => {
+  const additionalDomains = Array.from({ length: 400 }, (_, index) => `d${index}.example.com`);
+  expect(() => new IngressUser(newStack(), 'Subject', { clusterDomain: 'a.example.com', additionalDomains })).toThrow('additionalDomains makes');
+});
+
+test('a construct in place of its role says so', () => {
+  expect(() => karpenter((stack) => ({ nodeRoles: [new WorkerInstanceRole(stack, 'Worker')] })))
+    .toThrow('nodeRoles[0] is the construct Test/Worker, which holds a role but is not one. Give its `role`.');
+});
