@@ -1,3 +1,4 @@
+export * from './add-ons';
 export * from './checks';
 export * from './cluster-api';
 export * from './eks';

@@ -82,9 +82,9 @@ export function launchOnSpot(env: Environment): Statement[] {
   ];
 }
 
-/** KMS is called by this service on our behalf, never by us. The suffix is the same in China. */
-export function viaService(service: string, region: string): Conditions {
-  return equals('kms:ViaService', `${service}.${region}.amazonaws.com`);
+/** KMS is called by one of these services on our behalf, never by us. The suffix is the same in China. */
+export function viaService(services: string | readonly string[], region: string): Conditions {
+  return equals('kms:ViaService', [services].flat().map((service) => `${service}.${region}.amazonaws.com`));
 }
 
 /** Lets EBS use the keys that `volumeKeys` lists. */
