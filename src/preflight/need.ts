@@ -12,12 +12,17 @@ export interface Missing {
 /** A resource whose ARN depends on facts, which may come in a later file. */
 export interface Reference {
   /**
-   * - `role`, `instanceProfile`, `launchTemplate`: by name. The ARN has a path or an ID.
+   * - `role`, `user`, `instanceProfile`, `launchTemplate`: by name. The ARN has a path or an ID.
    * - `roleInProfile`: the role that an instance profile holds, by the profile's name or ARN.
    * - `key`: a KMS key by ID, ARN, alias or the alias's ARN.
-   * - `associated`: the route table or the address behind an association's ID.
+   * - `serviceKey`: the same, where a service picked the key, so that it may be the service's own.
+   * - `keyOfVolume`: the key that encrypts a volume, if any, by the volume's ID.
+   * - `associated`: the route table, address or interface behind the ID of an association or an attachment.
+   * - `attachedTo`: the instance behind an attachment's ID.
+   * - `groupOfInstance`: the Auto Scaling group of an instance, by the instance's ID.
    */
-  readonly kind: 'role' | 'instanceProfile' | 'launchTemplate' | 'roleInProfile' | 'key' | 'associated';
+  readonly kind: 'role' | 'user' | 'instanceProfile' | 'launchTemplate' | 'roleInProfile' | 'key' | 'serviceKey' | 'keyOfVolume' | 'associated' | 'attachedTo'
+    | 'groupOfInstance';
   readonly name: string;
 }
 
@@ -26,6 +31,8 @@ export interface NeededRequest {
   readonly action: string;
   /** An ARN, or `*`. A resource that the call creates has `*` for its ID. */
   readonly resource: string | Reference;
+  /** Whether the call creates the resource, which so has no tags yet. An ARN that ends in `/*` need not say so. */
+  readonly isNew?: boolean;
   /** The condition keys that the call itself sets. */
   readonly context?: Readonly<Record<string, string | readonly string[]>>;
   /** Condition keys that the call may set to anything. A last `*` stands for any ending: `aws:RequestTag/*`. */
@@ -34,6 +41,8 @@ export interface NeededRequest {
   readonly missing?: Missing;
   /** Why the request may not be made at all. A refusal then counts as unknown. */
   readonly doubt?: Missing;
+  /** Why the call may need more than is known. An allow then counts as unknown. */
+  readonly caveat?: Missing;
   /** What to do about a refusal, where that is known better than the policy can tell. */
   readonly advice?: string;
   /** The prop that `advice` names. */

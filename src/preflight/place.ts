@@ -63,6 +63,13 @@ export function iamArn(place: Place, resource: string): string {
   return arnIn({ ...place, region: '' }, 'iam', resource);
 }
 
+/** The ARN of an SSM parameter, given by name or ARN and perhaps with a version. IAM sees AWS's public ones with no account. */
+export function parameterArn(place: Place, name: string): string {
+  const path = (name.startsWith('arn:') ? fieldsOf(name).resource.slice('parameter'.length) : name).replace(/^\/|:[\w.-]+$/g, '');
+  const owner = name.startsWith('arn:') ? fieldsOf(name) : place;
+  return arnIn(path.startsWith('aws/service/') ? { ...owner, account: '' } : owner, 'ssm', `parameter/${path}`);
+}
+
 /** The fields of an ARN. Those that a text lacks are empty. */
 export function fieldsOf(arn: string): Place & { readonly service: string; readonly resource: string } {
   const [, partition = '', service = '', region = '', account = '', ...resource] = arn.split(':');

@@ -37,6 +37,8 @@ export interface TrailEvent {
   readonly response?: unknown;
   /** The ARNs that the record lists. */
   readonly resources: readonly string[];
+  /** The account that owns them, where the record says. */
+  readonly resourceAccount?: string;
   /** Whether a table had a column for errors. Without one, a call that failed looks like any other. */
   readonly showsErrors: boolean;
 }
@@ -72,7 +74,7 @@ function fromRecord(record: JsonObject): TrailEvent {
     errorMessage: textIn(record.errorMessage),
     request: record.requestParameters,
     response: record.responseElements,
-    resources: arnsIn(record.resources),
+    ...resourcesIn(record.resources),
     showsErrors: true,
   };
 }
@@ -102,7 +104,7 @@ function fromRow(row: JsonObject): TrailEvent {
     errorMessage: textIn(row.errormessage),
     request: parseCell(row.requestparameters),
     response: parseCell(row.responseelements),
-    resources: arnsIn(parseCell(row.resources)),
+    ...resourcesIn(parseCell(row.resources)),
     showsErrors: 'errorcode' in row,
   };
 }
@@ -121,8 +123,12 @@ function textIn(value: unknown): string | undefined {
   return text === '' || text === 'null' || text === 'NULL' ? undefined : text;
 }
 
-function arnsIn(resources: unknown): string[] {
-  return Array.isArray(resources) ? resources.flatMap((resource) => textIn(resource?.ARN ?? resource?.arn) ?? []) : [];
+function resourcesIn(list: unknown): Pick<TrailEvent, 'resources' | 'resourceAccount'> {
+  const resources = Array.isArray(list) ? list.map(objectIn) : [];
+  return {
+    resources: resources.flatMap(({ ARN, arn }) => textIn(ARN ?? arn) ?? []),
+    resourceAccount: resources.map(({ accountId, accountid }) => textIn(accountId ?? accountid)).find(Boolean),
+  };
 }
 
 /** CloudTrail Lake prints UTC with no zone. A spreadsheet's `01/02/2026` could be either of two days, and so is no time. */

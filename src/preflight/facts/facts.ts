@@ -9,8 +9,10 @@ export class Facts {
   public readonly roles = new Roles();
   public readonly keys = new Keys();
   public readonly launchTemplates = new LaunchTemplates();
-  /** The ID of the route table or the address behind each `rtbassoc-` and `eipassoc-`, and of the address behind each public IP. */
+  /** The ID of the route table, address or interface behind each `rtbassoc-`, `eipassoc-`, public IP and `eni-attach-`. */
   public readonly associations = new Map<string, string>();
+  /** The ID of the instance behind each `eni-attach-`. */
+  public readonly attachedTo = new Map<string, string>();
   /** The physical IDs of deployed resources, by `STACK/LOGICAL-ID`. */
   public readonly deployed = new Map<string, string>();
 }

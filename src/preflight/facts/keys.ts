@@ -4,6 +4,7 @@ import { fieldsOf, lastPartOf, Place } from '../place';
 export class Keys {
   private readonly targets = new Map<string, string>();
   private readonly managedByAws = new Map<string, boolean>();
+  private readonly chosen = new Set<string>();
   private readonly listed = new Set<string>();
 
   /** Records an entry of `kms list-aliases`. An alias of AWS's that was never used has no key. */
@@ -23,15 +24,21 @@ export class Keys {
     this.managedByAws.set(lastPartOf(key), isAws);
   }
 
+  /** Records that someone named a key for a volume. Unless an inventory says otherwise, that is a customer key: AWS's is used unnamed. */
+  public choose(key: string): void {
+    this.chosen.add(lastPartOf(key));
+  }
+
   /** The ID of the key behind `alias/NAME`. */
   public behind({ region, account }: Place, alias: string): string | undefined {
     return this.targets.get(`${region}:${account}:${alias}`);
   }
 
-  /** Whether a key that EBS used is AWS's own, if that is known. Its key policy then admits the whole account. */
+  /** Whether a key is AWS's own, if that is known. Its key policy then admits the whole account. */
   public isManagedByAws(keyArn: string): boolean | undefined {
     const { region, account } = fieldsOf(keyArn);
-    return this.managedByAws.get(lastPartOf(keyArn)) ?? (this.listed.has(`${region}:${account}`) ? false : undefined);
+    const id = lastPartOf(keyArn);
+    return this.managedByAws.get(id) ?? (this.chosen.has(id) || this.listed.has(`${region}:${account}`) ? false : undefined);
   }
 }
 

@@ -1,3 +1,4 @@
+import { Timeline, timelineIn } from './timeline';
 import { append } from '../../private/maps';
 import { Place } from '../place';
 
@@ -21,42 +22,46 @@ export interface TemplateVersion {
 /** What launch templates hold. A launch is authorized on that too. */
 export class LaunchTemplates {
   private readonly versions = new Map<string, TemplateVersion[]>();
-  private readonly named = new Map<string, TemplateVersion[]>();
-  private readonly defaults = new Map<string, { time: number; version: number }[]>();
+  private readonly ids = new Map<string, Timeline<{ time: number; id: string }>>();
+  private readonly defaults = new Map<string, Timeline<{ time: number; version: number }>>();
 
   public add(version: TemplateVersion): void {
-    append(this.versions, version.id, version);
-    if (version.name !== undefined) {
-      append(this.named, version.name, version);
+    const { id, name, place, time = -Infinity } = version;
+    append(this.versions, id, version);
+    if (name !== undefined) {
+      timelineIn(this.ids, keyOf(name, place)).add({ time, id });
     }
   }
 
   public setDefault(id: string, version: number, time: number): void {
-    append(this.defaults, id, { time, version });
+    timelineIn(this.defaults, id).add({ time, version });
   }
 
   /** The ID of the template that had a name at a time. Karpenter deletes its templates, and makes them again under the same names. */
-  public idOf({ region, account }: Place, name: string, time = Infinity): string | undefined {
-    const here = this.named.get(name)?.filter(({ place }) => place === undefined || (place.region === region && place.account === account)) ?? [];
-    return latest(here, time)?.id;
+  public idOf(place: Place, name: string, time = Infinity): string | undefined {
+    return (this.ids.get(keyOf(name, place))?.around(time).last ?? this.ids.get(name)?.around(time).last)?.id;
   }
 
   /** The version that a number, `$Latest` or `$Default` meant at a time. */
   public version(id: string, version: string, time = Infinity): TemplateVersion | undefined {
-    const versions = (this.versions.get(id) ?? []).filter((made) => (made.time ?? 0) <= time);
-    const number = version === '$Latest' ? Math.max(...versions.map((made) => made.version))
-      : version === '$Default' ? latest(this.defaults.get(id) ?? [], time)?.version ?? versions.find(({ isDefault }) => isDefault)?.version
+    const versions = (this.versions.get(id) ?? []).filter((made) => (made.time ?? -Infinity) <= time);
+    const number = version === '$Latest' ? versions.reduce((latest, made) => Math.max(latest, made.version), 0)
+      : version === '$Default' ? this.defaults.get(id)?.around(time).last?.version ?? versions.find(({ isDefault }) => isDefault)?.version
         : Number(version);
     return versions.find((made) => made.version === number);
   }
 
-  /** The times at which a name or an ID came to mean something else. */
-  public changeTimes(nameOrId: string): number[] {
-    const ids = [nameOrId, ...this.named.get(nameOrId)?.map(({ id }) => id) ?? []];
-    return [...new Set(ids)].flatMap((id) => [...this.versions.get(id) ?? [], ...this.defaults.get(id) ?? []]).flatMap(({ time }) => time ?? []);
+  /** The times at which a name came to mean another template. */
+  public namingTimes(place: Place, name: string): number[] {
+    return this.ids.get(keyOf(name, place))?.times ?? [];
+  }
+
+  /** The times at which a template got a version, or another default. */
+  public versionTimes(id: string): number[] {
+    return [...this.versions.get(id)?.flatMap(({ time }) => time ?? []) ?? [], ...this.defaults.get(id)?.times ?? []].sort((a, b) => a - b);
   }
 }
 
-function latest<Item extends { readonly time?: number }>(items: readonly Item[], time: number): Item | undefined {
-  return items.filter((item) => (item.time ?? 0) <= time).sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).pop();
+function keyOf(name: string, place: Place | undefined): string {
+  return place ? `${place.region}:${place.account}:${name}` : name;
 }

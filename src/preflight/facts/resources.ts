@@ -1,5 +1,5 @@
+import { KnownTags, TagChange, TagHistory } from './tag-history';
 import { append } from '../../private/maps';
-import { UNTOLD } from '../need';
 import { fieldsOf, lastPartOf } from '../place';
 import { Tags } from '../requests';
 
@@ -17,43 +17,28 @@ export interface Description {
   readonly name?: string;
 }
 
-/** A point in a trail. */
-export interface Moment {
-  /** In milliseconds. CloudTrail gives whole seconds. */
-  readonly time: number;
-  /** The ARN of the role or user that made the call. */
-  readonly caller: string;
-}
-
-/** A call that changed tags. */
-export interface TagChange extends Moment {
-  /** The new values, with `null` for a tag that was removed. */
-  readonly tags: Readonly<Record<string, string | null>>;
-  /** Whether the resource has no other tags afterwards, as when it is created. */
-  readonly isWhole?: boolean;
-}
-
-/** What is known of a resource's tags. */
-export interface KnownTags {
-  /** With `null` for a tag that it is known not to have. */
-  readonly tags: ReadonlyMap<string, string | null>;
-  /** Whether it has no others. */
-  readonly isWhole: boolean;
-}
+/** The parts of ARNs that AWS makes up or that calls leave out, each with what to put in their place. */
+const GENERATED_PARTS: [RegExp, string][] = [
+  [/^(arn:[^:]+:iam::\d+:[\w-]+\/).*\//, '$1'],
+  [/^(arn:[^:]+:secretsmanager:.*)-.{6}$/, '$1'],
+  [/^(arn:[^:]+:autoscaling:.*:autoScalingGroup):[^:]*/, '$1'],
+  [/^(arn:[^:]+:eks:.*:(?:nodegroup|addon)\/.*)\/[^/]*$/, '$1'],
+];
 
 /** The tags, VPCs and owners of resources. A resource is named by its ARN, by its ID in EC2, or as `loadbalancer/NAME` if classic. */
 export class Resources {
   private readonly described = new Map<string, Description>();
   private readonly seen = new Map<string, Description>();
   private readonly changes = new Map<string, TagChange[]>();
-
-  public get size(): number {
-    return this.described.size + Math.max(this.seen.size, this.changes.size);
-  }
+  private readonly originals = new Map<string, string>();
 
   /** Records what an inventory says of a resource today. */
   public describe(resource: string, description: Description): void {
-    merge(this.described, keyOf(resource), description);
+    const key = keyOf(resource);
+    // Objects look resources up by the ARN that the inventory gave.
+    const name = this.originals.get(key) ?? (isEc2(resource) ? key : resource);
+    this.originals.set(key, name);
+    merge(this.described, name, description);
   }
 
   /** Records what a call shows of a resource, and cannot change. */
@@ -62,8 +47,7 @@ export class Resources {
   }
 
   public changeTags(resource: string, change: TagChange): void {
-    const key = keyOf(resource);
-    append(this.changes, key, change);
+    append(this.changes, keyOf(resource), change);
   }
 
   /** Every resource that an inventory describes, by its ID in EC2 and otherwise by its ARN. */
@@ -76,59 +60,28 @@ export class Resources {
     return { ...this.seen.get(keyOf(resource)), ...this.inventoried(resource) };
   }
 
-  /** The times at which the trail shows the resource's tags to change. */
-  public changeTimes(resource: string): number[] {
-    return this.changes.get(keyOf(resource))?.map(({ time }) => time) ?? [];
+  public tagHistoryOf(resource: string): TagHistory {
+    return new TagHistory(this.changes.get(keyOf(resource)) ?? [], this.inventoried(resource)?.tags);
   }
 
-  /**
-   * The tags that a call met, or with no call those of today. An inventory overrules the trail, so that tagging a resource cures
-   * a refusal. It does not for a tag that the caller itself went on to change: it will meet the next resource as it met this one.
-   *
-   * @param isChange whether the call changes these tags, so that what changed in its second is not yet there
-   */
-  public tagsAt(resource: string, call?: Moment, isChange = false): KnownTags {
-    const changes = this.changes.get(keyOf(resource)) ?? [];
-    // Within one second, the order in which calls can succeed: create, tag, use, untag.
-    const rank = ({ tags, isWhole }: TagChange): number => (isWhole && Object.keys(tags).length === 0 ? 0 : isWhole ? 1 : removes(tags) ? 3 : 2);
-    changes.sort((a, b) => a.time - b.time || rank(a) - rank(b));
-    const isEarlier = (change: TagChange): boolean => call === undefined || change.time < call.time
-      || (change.time === call.time && rank(change) < (isChange && change.caller === call.caller ? 2 : 3));
-    const before = replay(changes.filter(isEarlier));
-    const today = this.inventoried(resource)?.tags;
-    if (today === undefined) {
-      return before;
-    }
-    const tags = new Map<string, string | null>(Object.entries(today));
-    const ownLater = changes.filter((change) => !isEarlier(change) && change.caller === call?.caller);
-    for (const [key, value] of ownLater.flatMap((change) => Object.entries(change.tags))) {
-      if (before.isWhole || before.tags.has(key)) {
-        tags.set(key, before.tags.get(key) ?? null);
-      } else if (value === null && !tags.has(key)) {
-        tags.set(key, UNTOLD);
-      }
-    }
-    return { tags, isWhole: true };
+  /** The tags that a resource has today. */
+  public tagsAt(resource: string): KnownTags {
+    return this.tagHistoryOf(resource).at();
   }
 
   /** The classic ELB API prints names and no ARNs. */
   private inventoried(resource: string): Description | undefined {
-    return this.described.get(keyOf(resource)) ?? this.described.get(fieldsOf(resource).resource);
+    return this.described.get(this.originals.get(keyOf(resource)) ?? fieldsOf(resource).resource);
   }
 }
 
-function removes(tags: TagChange['tags']): boolean {
-  return Object.values(tags).includes(null);
+/** What all the spellings of one resource have in common. EC2's IDs are unique, and its inventories often print no ARN. */
+export function keyOf(resource: string): string {
+  return isEc2(resource) ? lastPartOf(resource) : GENERATED_PARTS.reduce((key, [part, rest]) => key.replace(part, rest), resource);
 }
 
-function replay(changes: readonly TagChange[]): KnownTags {
-  const start = changes.map(({ isWhole }) => isWhole).lastIndexOf(true);
-  return { tags: new Map(changes.slice(Math.max(start, 0)).flatMap(({ tags }) => Object.entries(tags))), isWhole: start >= 0 };
-}
-
-/** EC2's IDs are unique, and its inventories often print no ARN. */
-function keyOf(resource: string): string {
-  return resource.includes(':ec2:') ? lastPartOf(resource) : resource;
+function isEc2(resource: string): boolean {
+  return !resource.startsWith('arn:') ? !resource.includes('/') : resource.includes(':ec2:');
 }
 
 function merge(into: Map<string, Description>, key: string, description: Description): void {

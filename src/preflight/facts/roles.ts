@@ -1,4 +1,4 @@
-import { append } from '../../private/maps';
+import { Timeline, timelineIn } from './timeline';
 import { fieldsOf, lastPartOf } from '../place';
 
 /** A role that a call put into a profile or took out of it. */
@@ -12,7 +12,7 @@ interface Move {
 export class Roles {
   private readonly arns = new Map<string, string>();
   private readonly heldToday = new Map<string, readonly string[]>();
-  private readonly moves = new Map<string, Move[]>();
+  private readonly moves = new Map<string, Timeline<Move>>();
 
   /** Records the ARN of a role or an instance profile. */
   public add(arn: string): void {
@@ -27,8 +27,7 @@ export class Roles {
   }
 
   public move(account: string, profile: string, move: Move): void {
-    const key = keyOf(account, 'instance-profile', profile);
-    append(this.moves, key, move);
+    timelineIn(this.moves, keyOf(account, 'instance-profile', profile), (a, b) => Number(a.isAdded) - Number(b.isAdded)).add(move);
   }
 
   public arnOf(account: string, type: 'role' | 'instance-profile', name: string): string | undefined {
@@ -38,18 +37,17 @@ export class Roles {
   /** The names of the roles in a profile, at a time or today, if that is known. */
   public heldBy(account: string, profile: string, time = Infinity): readonly string[] | undefined {
     const key = keyOf(account, 'instance-profile', profile);
-    const moves = (this.moves.get(key) ?? []).sort((a, b) => a.time - b.time || Number(a.isAdded) - Number(b.isAdded));
-    const last = moves.filter((move) => move.time <= time).pop();
-    const next = moves.find((move) => move.time > time);
+    const { last, next } = this.moves.get(key)?.around(time) ?? {};
     if (next !== undefined && !next.isAdded) {
       return [next.roleName];
     }
-    return (next === undefined ? this.heldToday.get(key) : undefined) ?? (last?.isAdded ? [last.roleName] : undefined);
+    const today = next === undefined ? this.heldToday.get(key) : undefined;
+    return today?.length || !last?.isAdded ? today : [last.roleName];
   }
 
   /** The times at which the trail shows a profile's role to change. */
   public moveTimes(account: string, profile: string): number[] {
-    return this.moves.get(keyOf(account, 'instance-profile', profile))?.map(({ time }) => time) ?? [];
+    return this.moves.get(keyOf(account, 'instance-profile', profile))?.times ?? [];
   }
 }
 

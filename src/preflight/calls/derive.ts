@@ -1,0 +1,140 @@
+import { Call, tagSpecificationsIn } from './call';
+import { fallbackRequests } from './fallback';
+import { Launch } from './launch';
+import { Creation, Operation, Operations, resourcesOf } from './operation';
+import { COMPUTE } from './operations/compute';
+import { DNS } from './operations/dns';
+import { EC2 } from './operations/ec2';
+import { IAM } from './operations/iam';
+import { KMS } from './operations/kms';
+import { LOAD_BALANCING } from './operations/load-balancing';
+import { STORAGE } from './operations/storage';
+import { actionFor, prefixFor } from '../../input/cloudtrail/actions';
+import { findAction, isUnscopable } from '../../policy/actions/action-table';
+import { Facts } from '../facts/facts';
+import { NeededRequest, Reference, UNTOLD } from '../need';
+import { fieldsOf, iamArn } from '../place';
+import { requestTags, Tags } from '../requests';
+
+const OPERATIONS: Operations = { ...EC2, ...LOAD_BALANCING, ...IAM, ...KMS, ...COMPUTE, ...DNS, ...STORAGE };
+
+/** Operations that no action is named after, each with the first action that it needs. */
+const ACTIONS: Record<string, string> = { 'kms:ReEncrypt': 'kms:ReEncryptFrom', 'sqs:DeleteMessageBatch': 'sqs:DeleteMessage', 'sqs:SendMessageBatch': 'sqs:SendMessage' };
+
+/** The services that say in `CreateAction` which call the tags come with. */
+const WITH_CREATE_ACTION = ['ec2', 'elasticloadbalancing', 'elasticfilesystem'];
+
+/** What a call needs. Its launches become requests once their templates are known. */
+export interface Derived {
+  readonly requests: readonly NeededRequest[];
+  readonly launches: readonly Launch[];
+}
+
+/** The action of an event. For one that AWS does not list, it is the likeliest name. */
+export function actionOf(source: string, name: string): string {
+  const likeliest = `${prefixFor(source)}:${name}`;
+  return ACTIONS[likeliest] ?? actionFor(source, name) ?? likeliest;
+}
+
+/** Whether all the requests of an action's calls are known, and not only estimated from AWS's action data. */
+export function isKnownOperation(action: string): boolean {
+  return action in OPERATIONS || isPlain(action);
+}
+
+/** Whether a call's only request is its action on `*`, whatever its parameters. Most calls are such reads. */
+export function isPlain(action: string): boolean {
+  const known = findAction(action);
+  return !(action in OPERATIONS) && known !== undefined
+    && (isUnscopable(known) || (/^ec2:Describe/.test(action) && !known.resourceTypes.some(({ isRequired }) => isRequired)))
+    && !known.conditionKeys.some((key) => key.startsWith('aws:RequestTag'));
+}
+
+/** All that IAM is asked for a call. */
+export function derive(call: Call): Derived {
+  const operation: Operation | undefined = OPERATIONS[call.action];
+  if (operation === undefined) {
+    return { requests: isPlain(call.action) ? [{ action: call.action, resource: '*' }] : fallbackRequests(call), launches: [] };
+  }
+  if (call.isBlind || (call.request.isEmpty && operation.launches)) {
+    const needsMore = operation.creates ?? operation.implies ?? operation.launches;
+    const blind = { action: call.action, resource: UNTOLD, untoldKeys: ['*'], missing: call.unrecorded, caveat: needsMore && call.unrecorded };
+    return { requests: needsMore || operation.on ? [blind] : [], launches: [] };
+  }
+  const { on = [], creates, tags, context, implies, launches } = operation;
+  const own = Object.fromEntries(Object.entries(context?.(call) ?? {}).filter(([, value]) => value !== undefined)) as NeededRequest['context'];
+  // Outside EC2, a creation's tags go with its one request, also where that is on the parent.
+  const written = tags === 'tag' || (creates && call.service !== 'ec2') ? requestTags(call.tags) : tags === 'untag' ? removal(call.removedTags) : {};
+  const requests = [
+    ...on.flatMap((target) => resourcesOf(target, call)).map((resource) => ({ action: call.action, resource, context: { ...own, ...written } })),
+    ...creates ? creationRequests(call, creates, own) : [],
+    ...implies?.(call) ?? [],
+  ];
+  return { requests: requests.map((request) => (isUntold(request) ? { ...request, missing: call.unrecorded } : request)), launches: launches?.(call) ?? [] };
+}
+
+/** Records what a successful call shows. */
+export function learn(call: Call, facts: Facts): void {
+  const { on = [], creates, tags: kind, shows } = OPERATIONS[call.action] ?? {};
+  if (creates) {
+    const [tags] = resourcesOf(creates.arn, call).map((arn) => tagsOfNew(call, String(arn)));
+    for (const made of resourcesOf(creates.made ?? creates.arn, call)) {
+      facts.resources.changeTags(String(made), { ...call.moment, kind: 'create', tags, isWhole: !call.isBlind });
+    }
+  }
+  if (kind) {
+    const tags = kind === 'tag' ? call.tags : call.removedTags;
+    // DeleteTags with no keys removes them all.
+    const isWhole = call.action === 'ec2:DeleteTags' && Object.keys(tags).length === 0;
+    on.flatMap((target) => resourcesOf(target, call)).flatMap((resource) => taggable(resource, call))
+      .forEach((arn) => facts.resources.changeTags(arn, { ...call.moment, kind, tags, isWhole }));
+  }
+  shows?.(call, facts);
+}
+
+/** Whether `learn` can find anything in a call. */
+export function teaches(action: string): boolean {
+  const { creates, tags, shows } = OPERATIONS[action] ?? {};
+  return Boolean(creates ?? tags ?? shows);
+}
+
+/** Whether an action changes the tags of its own resource. */
+export function changesTags(action: string): boolean {
+  return OPERATIONS[action]?.tags !== undefined;
+}
+
+function creationRequests(call: Call, { arn, taggedBy, isChild }: Creation, own: NeededRequest['context']): NeededRequest[] {
+  return resourcesOf(arn, call).flatMap((resource) => {
+    const tags = tagsOfNew(call, String(resource));
+    const context = requestTags(tags);
+    // EFS authorizes a new access point on its file system.
+    const isNew = call.service !== 'elasticfilesystem';
+    const onCreation = WITH_CREATE_ACTION.includes(call.service) ? { [`${call.service}:CreateAction`]: call.action.split(':')[1] }
+      // IAM counts a resource as tagged while it is being created.
+      : call.service === 'iam' ? Object.fromEntries(Object.entries(tags).map(([key, value]) => [`aws:ResourceTag/${key}`, value])) : {};
+    return [
+      ...isChild ? [] : [{ action: call.action, resource, isNew, context: { ...own, ...context } }],
+      ...taggedBy && Object.keys(tags).length > 0 ? [{ action: taggedBy, resource, isNew, context: { ...context, ...onCreation } }] : [],
+    ];
+  });
+}
+
+function tagsOfNew(call: Call, arn: string): Tags {
+  return call.service === 'ec2' ? tagSpecificationsIn(call.request, call.keep)[fieldsOf(arn).resource.split('/')[0]] ?? {} : call.tags;
+}
+
+function removal(tags: Tags): Record<string, string | string[]> {
+  const keys = Object.keys(tags);
+  return { ...requestTags(Object.fromEntries(Object.entries(tags).filter(([, value]) => value !== ''))), ...keys.length > 0 && { 'aws:TagKeys': keys } };
+}
+
+/** Facts know IAM's resources by their names, whatever their paths. */
+function taggable(resource: string | Reference, { place }: Call): string[] {
+  if (typeof resource === 'string') {
+    return resource === '*' ? [] : [resource];
+  }
+  return [iamArn(place, `${resource.kind === 'instanceProfile' ? 'instance-profile' : resource.kind}/${resource.name}`)];
+}
+
+function isUntold({ resource, context = {} }: NeededRequest): boolean {
+  return [typeof resource === 'string' ? resource : resource.name, ...Object.values(context).flat()].some((text) => text.includes(UNTOLD));
+}
