@@ -5,12 +5,15 @@ import { configureLint } from './projenrc/lint';
 import { configureRelease, publishing } from './projenrc/release';
 import { addSuite } from './projenrc/suites';
 import { configureTasks } from './projenrc/tasks';
+import { configureBuildWorkflow } from './projenrc/workflow';
 
 /** A placeholder: there is no public repository yet. Everything that names one derives from this. */
 const REPOSITORY = 'github.com/example/cdk-k8s-least-privilege';
 
-/** Earlier releases refuse to acknowledge a finding whose ID holds an S3 ARN. */
-const LOWEST_CDK = '2.274.0';
+/** The same as cdk-nag 3's. The package suite tests it. */
+const LOWEST_CDK = '2.257.0';
+/** The first release that can acknowledge every finding ID, which the unit tests need. */
+const TESTED_CDK = '2.274.0';
 const LOWEST_CONSTRUCTS = '10.5.1';
 
 const project = new awscdk.AwsCdkConstructLibrary({
@@ -58,6 +61,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   ],
 
   ...publishing(REPOSITORY),
+  buildWorkflow: false,
   depsUpgrade: false,
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
@@ -79,8 +83,10 @@ const project = new awscdk.AwsCdkConstructLibrary({
 
 // The last release that supports Node 20.
 project.addDevDeps('jsii-rosetta@6.0.17');
-// The lowest peers, apart from cdk-nag: most users have 3.1, and the package suite covers 3.0.
-project.addDevDeps(`aws-cdk-lib@${LOWEST_CDK}`, `constructs@${LOWEST_CONSTRUCTS}`, 'cdk-nag@3.1.0');
+// The other languages' packages demand a jsii runtime as new as this generator. cdk-nag 3.0.2 demands the same.
+project.addDevDeps('jsii-pacmak@1.139.0');
+// Most users have cdk-nag 3.1, and the package suite covers 3.0.
+project.addDevDeps(`aws-cdk-lib@${TESTED_CDK}`, `constructs@${LOWEST_CONSTRUCTS}`, 'cdk-nag@3.1.0');
 project.compileTask.reset('jsii --silence-warnings reserved-word missing-dev-dependency');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 
@@ -90,7 +96,8 @@ project.package.addField('exports', {
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
-for (const path of ['/.ci/', '/docs/', '/examples/', '/scripts/', '/.tools/', '/API.md', '/dist/']) {
+// The manual and the examples ship, so that the installed README's links work.
+for (const path of ['/.ci/', '/scripts/', '/.tools/', '/dist/', 'cdk.out/']) {
   project.addPackageIgnore(path);
 }
 
@@ -109,6 +116,7 @@ configureChecks(project);
 configureCommand(project);
 configureRelease(project);
 configureTasks(project);
+configureBuildWorkflow(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 addSuite(project, 'packages', 'Install the built packages into fresh apps, and put the examples before outside judges');

@@ -7,8 +7,9 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   project.tasks.addEnvironment('CDK_DISABLE_VERSION_CHECK', 'true');
   project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 
-  // An install from a git URL has no lib/ without this. The guard spares every other install a compile.
-  project.package.setScript('prepare', 'node -e "process.exitCode = +!fs.existsSync(\'.jsii\')" || projen compile');
+  // An install from a git URL has no lib/ without this. The guard spares every other install a compile. npm runs `postprepare` only in
+  // a checkout, whereas a `prepare` script would make npm 11 warn everyone who installs the tarball.
+  project.package.setScript('postprepare', 'node -e "process.exitCode = +!fs.existsSync(\'.jsii\')" || projen compile');
 
   project.compileTask.exec('ts-node --transpileOnly scripts/lazy-index.ts');
 
@@ -28,8 +29,8 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   snippets.exec('jsii-rosetta extract --strict');
   snippets.exec('ts-node --transpileOnly scripts/check-manual.ts');
 
-  project.tasks.tryFind('compat')!.description = 'Compare the API and the examples\' logical IDs with a git revision, by default HEAD';
-  project.tasks.tryFind('compat')!.reset('ts-node --transpileOnly scripts/compat.ts', { receiveArgs: true });
+  project.tasks.tryFind('compat')!.description = 'Compare the API, finding IDs, logical IDs and the command with the release, or another revision';
+  project.tasks.tryFind('compat')!.reset('ts-node --transpileOnly scripts/compat/main.ts', { receiveArgs: true });
 }
 
 function addScript(project: awscdk.AwsCdkConstructLibrary, name: string, description: string, file: string): void {

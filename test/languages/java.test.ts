@@ -4,16 +4,31 @@ import { buildPackage, freshFolder, INSTALL_TIMEOUT, MANIFEST, referenceTemplate
 
 jest.setTimeout(INSTALL_TIMEOUT);
 
-// Not every Maven mirror serves cdk-nag 3 or the versions that our POM asks for. So the generated sources of both libraries are
-// compiled into the app, against the newest aws-cdk-lib that is to be had, and our own POM is not used.
-test('the Java sources build into a fresh app, which passes the packs and gives TypeScript\'s template', () => {
-  const app = freshFolder('java');
-  for (const source of [ROOT, path.join(ROOT, 'node_modules', 'cdk-nag')]) {
-    fs.cpSync(path.join(buildPackage('java', source, '--code-only'), 'src'), path.join(app, 'src'), { recursive: true });
-  }
-  const main = path.join(app, 'src', 'main', 'java', 'Main.java');
-  fs.writeFileSync(main, fs.readFileSync(main, 'utf8').replace('LIBRARY_PACKAGE', MANIFEST.jsii.targets.java.package));
-  run(app, 'mvn', '--batch-mode', '--quiet', 'compile', 'dependency:copy-dependencies');
+const { package: javaPackage, maven: { groupId, artifactId } } = MANIFEST.jsii.targets.java;
+const LOWEST_CDK = MANIFEST.peerDependencies['aws-cdk-lib'].replace('^', '');
 
+// What is installed below must not end up in the maintainer's own repository.
+process.env.MAVEN_OPTS = `-Dmaven.repo.local=${path.join(ROOT, '.tools', 'maven')}`;
+
+function maven(folder: string, ...args: string[]) {
+  run(folder, 'mvn', '--batch-mode', '--quiet', ...args);
+}
+
+function fill(file: string, values: Record<string, string>) {
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\b[A-Z]+_[A-Z_]+\b/g, (name) => values[name] ?? name));
+}
+
+test('the jar and its POM serve a fresh app on the lowest aws-cdk-lib, which passes the packs and gives TypeScript\'s template', () => {
+  // Not every Maven mirror lists cdk-nag 3, so its bindings are generated from its npm package, as its makers do.
+  maven(buildPackage('java', path.join(ROOT, 'node_modules', 'cdk-nag'), '--code-only'), 'install', '-Dmaven.javadoc.skip');
+
+  const built = path.join(buildPackage('java'), ...groupId.split('.'), artifactId, MANIFEST.version, `${artifactId}-${MANIFEST.version}`);
+  const app = freshFolder('java');
+  maven(freshFolder(), 'install:install-file', `-Dfile=${built}.jar`, `-DpomFile=${built}.pom`);
+  fill(path.join(app, 'pom.xml'), { LIBRARY_GROUP: groupId, LIBRARY_ARTIFACT: artifactId, LIBRARY_VERSION: MANIFEST.version, LOWEST_CDK });
+  fill(path.join(app, 'src', 'main', 'java', 'Main.java'), { LIBRARY_PACKAGE: javaPackage });
+  maven(app, 'compile', 'dependency:copy-dependencies');
+
+  expect(fs.readdirSync(path.join(app, 'target', 'dependency'))).toContain(`aws-cdk-lib-${LOWEST_CDK}.jar`);
   expect(synthesize(app, `java -cp 'target/classes${path.delimiter}target/dependency/*' Main`)).toEqual(referenceTemplate());
 });

@@ -17,10 +17,25 @@ beforeAll(() => {
   reference = referenceTemplate();
 });
 
-test('the tarball is at most 2 MB, and bundles nothing but the two runtime dependencies', () => {
+test('the tarball is at most 2 MB, and holds only the library, its manual and its runtime dependencies', () => {
   expect(tarball.size).toBeLessThanOrEqual(2_000_000);
   const top = tarball.files.map((file) => file.path.match(/^(node_modules\/)?[^/]+/)![0]);
-  expect([...new Set(top)].sort()).toEqual(['.jsii', 'LICENSE', 'README.md', 'lib', 'node_modules/commander', 'node_modules/yaml', 'package.json']);
+  expect([...new Set(top)].sort()).toEqual([
+    '.jsii', 'API.md', 'LICENSE', 'README.md', 'docs', 'examples', 'lib',
+    'node_modules/commander', 'node_modules/papaparse', 'node_modules/yaml', 'package.json',
+  ]);
+  expect(tarball.files.filter((file) => file.path.includes('cdk.out'))).toEqual([]);
+});
+
+test('every link of the installed README leads to a file of the tarball', () => {
+  const targets = [...fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8').matchAll(/\]\((?!\w+:)([^)#\s]+)/g)].map(([, target]) => target);
+  expect(targets.length).toBeGreaterThan(0);
+  expect(targets.filter((target) => !tarball.files.some((file) => `${file.path}/`.startsWith(`${target}/`)))).toEqual([]);
+});
+
+// npm 11 warns of each of these in a dependency.
+test('the package has no install script', () => {
+  expect(['preinstall', 'install', 'postinstall', 'prepare'].filter((name) => name in MANIFEST.scripts)).toEqual([]);
 });
 
 test.each<[string, () => string[]]>([
@@ -34,5 +49,13 @@ test.each<[string, () => string[]]>([
   run(app, tool('tsc'), '--strict', '--skipLibCheck', '--module', 'node16', '--target', 'es2022', 'app.ts');
 
   expect(synthesize(app, 'node app.js')).toEqual(reference);
-  expect(run(app, path.join(app, 'node_modules', '.bin', MANIFEST.name), 'report')).toContain('iam:PassRole');
+  const command = path.join(app, 'node_modules', '.bin', MANIFEST.name);
+  expect(run(app, command, 'report')).toContain('iam:PassRole');
+  expect(() => run(app, command, 'check')).not.toThrow();
+
+  // A gate that passes everything would pass the lines above too.
+  const fault = 'new iam.Role(stack, "Anyone", { assumedBy: new iam.OrganizationPrincipal("o-0123456789") }).addToPolicy('
+    + 'new iam.PolicyStatement({ actions: ["iam:PassRole"], resources: ["*"] }));';
+  fs.writeFileSync(path.join(app, 'faulty.js'), fs.readFileSync(path.join(app, 'app.js'), 'utf8').replace('app.synth();', `${fault}app.synth();`));
+  expect(() => synthesize(app, 'node faulty.js')).toThrow(/LeastPrivilege-PassRole/);
 });

@@ -10,19 +10,14 @@
   </properties>
   <dependencies>
     <dependency>
+      <groupId>LIBRARY_GROUP</groupId>
+      <artifactId>LIBRARY_ARTIFACT</artifactId>
+      <version>LIBRARY_VERSION</version>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awscdk</groupId>
       <artifactId>aws-cdk-lib</artifactId>
-      <version>LATEST</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains</groupId>
-      <artifactId>annotations</artifactId>
-      <version>19.0.0</version>
-    </dependency>
-    <dependency>
-      <groupId>javax.annotation</groupId>
-      <artifactId>javax.annotation-api</artifactId>
-      <version>1.3.2</version>
+      <version>[LOWEST_CDK]</version>
     </dependency>
   </dependencies>
 </project>
