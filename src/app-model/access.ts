@@ -23,7 +23,7 @@ interface OfPrincipal extends Placed {
 /** An IAM principal's way into an EKS cluster. */
 export interface ClusterAccess extends OfPrincipal {
   readonly kind: 'cluster-access';
-  readonly via: 'access entry' | 'aws-auth';
+  readonly via: 'access entry' | 'aws-auth' | 'cluster creator';
   readonly cluster: string;
   /** The entry's type, such as `STANDARD` or `EC2_LINUX`. */
   readonly type: string;

@@ -6,16 +6,14 @@ export const PERMISSIONS_RECORD = 'cdk-k8s-least-privilege:permissions';
 /** The type of the metadata entry that holds an `RbacRecord`, as JSON text. */
 export const RBAC_RECORD = 'cdk-k8s-least-privilege:rbac';
 
-/** The type of the metadata entry beside a record that lists its deploy-time values. Synthesis resolves them as it does a template's. */
+/**
+ * The type of the metadata entry beside a record that holds its texts with deploy-time values, by the markers that stand for them in it.
+ * Synthesis resolves them as it does a template's.
+ */
 export const RECORD_VALUES = 'cdk-k8s-least-privilege:values';
 
 /** Raise this when a reader of the old format would misread the new one, and keep reading the old one. */
 export const RECORD_VERSION = 2;
-
-/** Stands in a record for the text at an index of its deploy-time values. */
-export function valueMarker(index: number): string {
-  return `@value:${index}`;
-}
 
 /**
  * Why a statement's resources hold a `*`.

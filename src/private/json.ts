@@ -9,3 +9,28 @@ export function isObject(value: unknown): value is JsonObject {
 export function member(value: unknown, key: string): unknown {
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
+
+/** The members of what may or may not be an object. */
+export function membersOf(value: unknown): [string, unknown][] {
+  return isObject(value) ? Object.entries(value) : [];
+}
+
+/** A copy of a JSON value with each text changed, keys included. */
+export function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (Array.isArray(value)) {
+    return value.map((item) => mapTexts(item, change));
+  }
+  if (isObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]));
+  }
+  return typeof value === 'string' ? change(value) : value;
+}
+
+/** Gives `undefined` for a text that is not JSON. */
+export function parseOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

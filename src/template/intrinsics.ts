@@ -1,8 +1,18 @@
 import { hasPlaceholder, isPlaceholder, placeholder, replacePlaceholders } from '../policy/text';
-import { isObject, member } from '../private/json';
 import { digest } from '../private/digest';
+import { isObject, member, parseOrUndefined } from '../private/json';
 
 const DYNAMIC_REFERENCE = /\{\{resolve:.*?\}\}/g;
+const REFERENCES = ['Ref', 'Fn::GetAtt', 'Fn::ImportValue', 'Fn::GetStackOutput'];
+
+/** One way in which a template can be deployed. It settles what the template leaves open. */
+export interface Deployment {
+  holds(condition: string): boolean;
+  /** Which of the keys a deploy-time text is. With `orNone` it may be none of them. */
+  which(text: string, keys: string[], orNone: boolean): string | undefined;
+  /** What a reference stands for, or the placeholder for another function whose result is unknown. */
+  valueOf(name: string, argument: unknown): unknown;
+}
 
 /**
  * Everything that a value can be once CloudFormation has evaluated its outermost function.
@@ -11,16 +21,19 @@ const DYNAMIC_REFERENCE = /\{\{resolve:.*?\}\}/g;
  * placeholder inside the text around it. So every literal that can reach the result is in one of the alternatives.
  *
  * @param template the template that holds the value, for its mappings and its `CfnJson` resources
+ * @param deployment chooses among the alternatives, so that there is exactly one
  */
-export function alternatives(value: unknown, template?: unknown): unknown[] {
+export function alternatives(value: unknown, template?: unknown, deployment?: Deployment): unknown[] {
   if (typeof value === 'string') {
     return [withoutDynamicReferences(value)];
   }
-  const keys = isObject(value) ? Object.keys(value) : [];
-  if (keys.length !== 1 || !(keys[0] === 'Ref' || keys[0].startsWith('Fn::'))) {
+  const name = functionOf(value);
+  if (name === undefined) {
     return [value];
   }
-  return evaluate(keys[0], member(value, keys[0]), template) ?? [placeholder(`${keys[0]}.${digest(value)}`)];
+  const argument = member(value, name);
+  return new Evaluator(template, deployment).call(name, argument)
+    ?? [deployment ? deployment.valueOf(name, argument) : placeholder(`${name}.${digest(value)}`)];
 }
 
 /** Every entry that a value can hold, where a single entry stands for a list of one. */
@@ -33,48 +46,125 @@ export function entries(value: unknown, template?: unknown): unknown[] {
   });
 }
 
+/** The name of the intrinsic function that a value calls, if it is a call. */
+export function functionOf(value: unknown): string | undefined {
+  const keys = isObject(value) ? Object.keys(value) : [];
+  return keys.length === 1 && (keys[0] === 'Ref' || keys[0].startsWith('Fn::')) ? keys[0] : undefined;
+}
+
 /** Parses JSON text in which a placeholder may stand for a whole value. Gives `undefined` if it is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/"(?:[^"\\]|\\.)*"|<[\w:.-]+>/g, (found) => (found.startsWith('<') ? `"${found}"` : found)));
-  } catch {
-    return undefined;
+  return parseOrUndefined(text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|<[^<>"]+>/g, (found) => (isPlaceholder(found) ? `"${found}"` : found)));
+}
+
+/** The object or list that a text spells as JSON. Any other value is given back. */
+export function parsedIfJson(value: unknown): unknown {
+  return typeof value === 'string' && /^\s*[[{]/.test(value) ? parseJson(value) ?? value : value;
+}
+
+/** Each method gives `undefined` where the result has no better description than "unknown". */
+class Evaluator {
+  constructor(private readonly template: unknown, private readonly deployment?: Deployment) {}
+
+  public call(name: string, argument: unknown): unknown[] | undefined {
+    const [first, second, third, fourth] = Array.isArray(argument) ? argument : [argument];
+    if (REFERENCES.includes(name)) {
+      return this.reference(name, first, second);
+    }
+    switch (name) {
+      case 'Fn::If':
+        return (this.deployment ? [this.deployment.holds(String(first)) ? second : third] : [second, third]).flatMap((branch) => this.of(branch));
+      case 'Fn::Base64': // Rules care for what the text says, not for its encoding.
+      case 'Fn::ToJsonString':
+        return this.of(argument);
+      case 'Fn::Join':
+        return this.of(second).flatMap((parts) => (Array.isArray(parts) ? join(parts.map((part) => this.of(part)), first) : [parts]));
+      case 'Fn::Sub':
+        return typeof first === 'string' ? this.substitute(first, second) : undefined;
+      case 'Fn::Split':
+        return this.of(second).map((text) => (typeof text === 'string' && typeof first === 'string' ? split(text, first) : text));
+      case 'Fn::Select':
+        return this.select(this.of(first)[0], second);
+      case 'Fn::FindInMap':
+        return this.findInMap([first, second, third], member(fourth, 'DefaultValue'));
+      default:
+        return undefined;
+    }
+  }
+
+  private of(value: unknown): unknown[] {
+    return alternatives(value, this.template, this.deployment);
+  }
+
+  private reference(name: string, target: unknown, attribute: unknown): unknown[] | undefined {
+    if (typeof target !== 'string') {
+      return undefined;
+    }
+    if (name === 'Ref' && target === 'AWS::NoValue') {
+      return [undefined];
+    }
+    const resource = name === 'Fn::GetAtt' ? member(member(this.template, 'Resources'), target) : undefined;
+    if (member(resource, 'Type') === 'Custom::AWSCDKCfnJson') {
+      // CfnJson hands its text back as an object. The template is left out so that a cycle cannot loop.
+      return alternatives(member(member(resource, 'Properties'), 'Value'), undefined, this.deployment)
+        .map((text) => (typeof text === 'string' ? parseJson(text) ?? text : text));
+    }
+    if (this.deployment) {
+      return undefined;
+    }
+    return [placeholder(name === 'Fn::ImportValue' ? `Import:${target}` : typeof attribute === 'string' ? `${target}.${attribute}` : target)];
+  }
+
+  private substitute(text: string, variables: unknown): string[] {
+    return join(text.split(/\$\{([^}]*)\}/).map((piece, index) => {
+      if (index % 2 === 0) {
+        return [piece];
+      }
+      return piece.startsWith('!') ? [`\${${piece.slice(1)}}`] : this.of(member(variables, piece) ?? { Ref: piece });
+    }), '');
+  }
+
+  private select(index: unknown, list: unknown): unknown[] | undefined {
+    const [items, ...others] = this.of(list);
+    if (!this.deployment && (others.length > 0 || isPlaceholder(index))) {
+      return entries(list, this.template);
+    }
+    if (!Array.isArray(items) || typeof index === 'object') {
+      return undefined;
+    }
+    const position = Number(isPlaceholder(index) ? this.deployment!.which(String(index), Object.keys(items), false) : index);
+    if (!(position in items)) {
+      return undefined;
+    }
+    // A deploy-time value may hold the separator, which shifts every piece after it. A partition, a region or an account holds none.
+    const mayShift = (item: string): boolean => hasPlaceholder(this.deployment ? item.replace(/<AWS::(Partition|Region|AccountId)>/g, '') : item);
+    const shifted = member(list, 'Fn::Split') !== undefined && items.slice(0, position + 1).some(mayShift);
+    const selected = this.of(items[position]);
+    return shifted && !selected.some((item) => typeof item === 'string' && item.includes('*')) ? undefined : selected;
+  }
+
+  private findInMap(keys: unknown[], fallback: unknown): unknown[] | undefined {
+    const hasFallback = fallback !== undefined;
+    const found = keys.reduce<unknown[]>((maps, key) => maps.flatMap((map) => (
+      isObject(map) ? this.keysOf(key, Object.keys(map), hasFallback).map((name) => (name === undefined ? undefined : member(map, name))) : [undefined]
+    )), [member(this.template, 'Mappings')]);
+    const values = [...found.filter((value) => value !== undefined), ...hasFallback && found.includes(undefined) ? this.of(fallback) : []];
+    return values.length > 0 ? values : undefined;
+  }
+
+  /** The keys of a map that a value can be. `undefined` stands for any other. */
+  private keysOf(value: unknown, keys: string[], orNone: boolean): (string | undefined)[] {
+    return [...new Set(this.of(value))].flatMap((key) => {
+      if (typeof key !== 'object' && !hasPlaceholder(String(key))) {
+        return [String(key)];
+      }
+      return this.deployment ? [this.deployment.which(String(key), keys, orNone)] : [...keys, undefined];
+    });
   }
 }
 
 function withoutDynamicReferences(text: string): string {
   return text.includes('{{') ? text.replace(DYNAMIC_REFERENCE, (found) => placeholder(`resolve.${digest(found)}`)) : text;
-}
-
-/** Gives `undefined` where the function's result has no better description than "unknown". */
-function evaluate(name: string, argument: unknown, template: unknown): unknown[] | undefined {
-  const of = (value: unknown): unknown[] => alternatives(value, template);
-  const [first, second, third] = Array.isArray(argument) ? argument : [argument];
-  switch (name) {
-    case 'Ref':
-      return typeof first === 'string' ? [first === 'AWS::NoValue' ? undefined : placeholder(first)] : undefined;
-    case 'Fn::GetAtt':
-      return typeof first === 'string' ? attribute(first, second, template) : undefined;
-    case 'Fn::ImportValue':
-      return typeof first === 'string' ? [placeholder(`Import:${first}`)] : undefined;
-    case 'Fn::If':
-      return [...of(second), ...of(third)];
-    case 'Fn::Base64': // Rules care for what the text says, not for its encoding.
-    case 'Fn::ToJsonString':
-      return of(argument);
-    case 'Fn::Join':
-      return of(second).flatMap((parts) => (Array.isArray(parts) ? join(parts.map(of), first) : [parts]));
-    case 'Fn::Sub':
-      return typeof first === 'string' ? substitute(first, second, template) : undefined;
-    case 'Fn::Split':
-      return of(second).map((text) => (typeof text === 'string' && typeof first === 'string' ? split(text, first) : text));
-    case 'Fn::Select':
-      return select(of(first)[0], second, template);
-    case 'Fn::FindInMap':
-      return findInMap([first, second, third].map((key) => of(key)[0]), template);
-    default:
-      return undefined;
-  }
 }
 
 /** The nth result takes each part's nth alternative, which keeps the count linear and loses no literal. */
@@ -88,47 +178,8 @@ function join(parts: unknown[][], separator: unknown): string[] {
 }
 
 function split(text: string, separator: string): string[] {
-  // The separator may be a colon or a dot, which placeholders hold too.
+  // The separator may be a colon, a dot or a slash, which placeholders hold too.
   const hidden: string[] = [];
   const pieces = replacePlaceholders(text, (found) => `\0${hidden.push(found) - 1}\0`).split(separator);
   return pieces.map((piece) => piece.replace(/\0(\d+)\0/g, (_, index) => hidden[Number(index)]));
-}
-
-function substitute(text: string, variables: unknown, template: unknown): string[] {
-  return join(text.split(/\$\{([^}]*)\}/).map((piece, index) => {
-    if (index % 2 === 0) {
-      return [piece];
-    }
-    return piece.startsWith('!') ? [`\${${piece.slice(1)}}`] : alternatives(member(variables, piece) ?? { Ref: piece }, template);
-  }), '');
-}
-
-function attribute(logicalId: string, name: unknown, template: unknown): unknown[] {
-  const resource = member(member(template, 'Resources'), logicalId);
-  if (member(resource, 'Type') === 'Custom::AWSCDKCfnJson') {
-    // CfnJson hands its text back as an object. The template is left out so that a cycle cannot loop.
-    return alternatives(member(member(resource, 'Properties'), 'Value')).map((text) => (typeof text === 'string' ? parseJson(text) ?? text : text));
-  }
-  return [placeholder(typeof name === 'string' ? `${logicalId}.${name}` : logicalId)];
-}
-
-function select(index: unknown, list: unknown, template: unknown): unknown[] | undefined {
-  const [items, ...others] = alternatives(list, template);
-  if (others.length > 0 || isPlaceholder(index)) {
-    return entries(list, template);
-  }
-  if (!Array.isArray(items) || typeof index === 'object' || !(Number(index) in items)) {
-    return undefined;
-  }
-  // A deploy-time value may hold the separator, which shifts every piece after it.
-  const shifted = member(list, 'Fn::Split') !== undefined && items.slice(0, Number(index) + 1).some((item) => hasPlaceholder(item));
-  const selected = alternatives(items[Number(index)], template);
-  return shifted && !selected.some((item) => typeof item === 'string' && item.includes('*')) ? undefined : selected;
-}
-
-function findInMap(keys: unknown[], template: unknown): unknown[] | undefined {
-  const found = keys.reduce<unknown[]>((maps, key) => maps.filter(isObject).flatMap((map) => (
-    typeof key === 'string' && !hasPlaceholder(key) ? [member(map, key)] : Object.values(map)
-  )), [member(template, 'Mappings')]).filter((value) => value !== undefined);
-  return found.length > 0 ? found : undefined;
 }

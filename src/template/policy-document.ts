@@ -17,6 +17,11 @@ export function readPolicyDocument(document: unknown, template?: unknown): Polic
   return new DocumentReader(template).read(document);
 }
 
+/** Reads one entry of a document's `Statement`, once for each form of its `Condition`. */
+export function readStatement(body: JsonObject, template?: unknown): Statement[] {
+  return new DocumentReader(template).statements(body);
+}
+
 class DocumentReader {
   private readonly problems = new Set<string>();
   private unknowns = 0;
@@ -40,8 +45,12 @@ class DocumentReader {
       this.problems.add('the document is missing');
     }
     const hasUnknownStatements = this.unknowns > 0;
-    const statements = bodies.flatMap((body) => this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition })));
+    const statements = bodies.flatMap((body) => this.statements(body));
     return { statements, problems: [...this.problems], hasUnknownStatements };
+  }
+
+  public statements(body: JsonObject): Statement[] {
+    return this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition }));
   }
 
   private statement(body: JsonObject): Statement {

@@ -1,6 +1,9 @@
 import { placeholder } from '../policy/text';
 import { Value } from './value';
 import { isObject, member } from '../private/json';
+import { append } from '../private/maps';
+
+export { append };
 
 /** For the types that others refer to by name, the property that holds the name. */
 const NAME_PROPERTIES = new Map([
@@ -47,6 +50,10 @@ export class Template {
     }
   }
 
+  public get resources(): Resource[] {
+    return [...this.byLogicalId.values()];
+  }
+
   public resource(logicalId: string): Resource | undefined {
     return this.byLogicalId.get(logicalId);
   }
@@ -74,15 +81,5 @@ export class Template {
       this.indexes.set(id, index);
     }
     return this.indexes.get(id)!;
-  }
-}
-
-/** Adds a value to the list under a key. */
-export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) {
-    list.push(item);
-  } else {
-    lists.set(key, [item]);
   }
 }

@@ -1,0 +1,140 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { buildModel } from './build';
+import { innermost, LOGICAL_ID, MetadataEntry } from './metadata';
+import { AppModel } from './model';
+import { InputError } from '../private/input-error';
+import { isObject, JsonObject, member, membersOf, parseOrUndefined } from '../private/json';
+import { partitionOf } from '../private/partition';
+import { readTextFile } from '../private/text';
+import { Stack } from '../template/stack';
+import { Template } from '../template/template';
+
+const MANIFEST = 'manifest.json';
+
+/** The end of the path of the resource that deploys a `NestedStack`. */
+const NESTED_STACK = /\.NestedStack\/[^/]+\.NestedStackResource$/;
+
+/** Far more than any template needs, and far less than would overflow the call stack. */
+const MAX_JSON_DEPTH = 200;
+const MAX_STAGE_DEPTH = 20;
+
+type OpenStack = Stack & { readonly paths: Map<string, string> };
+
+/** Reads the cloud assembly that `cdk synth` wrote, with its stages and nested stacks. */
+export function readAssembly(folder: string): AppModel {
+  const reader = new AssemblyReader();
+  reader.readStage(folder, '', 0);
+  return buildModel({ name: folder, stacks: reader.stacks, metadata: reader.metadata.flat() });
+}
+
+/**
+ * The CDK's own library for assemblies refuses a newer schema version, reads no nested stack, and is larger than this whole package.
+ * This reader takes the few members that it needs from any version.
+ */
+class AssemblyReader {
+  public readonly stacks: Stack[] = [];
+  public readonly metadata: MetadataEntry[][] = [];
+
+  public readStage(folder: string, stage: string, depth: number): void {
+    const again = 'Run `cdk synth`, and name its cdk.out folder.';
+    if (!fs.existsSync(path.join(folder, MANIFEST))) {
+      throw new InputError(folder, `This is not a cloud assembly: there is no ${MANIFEST} in it. ${again}`);
+    }
+    const manifest = readJson(folder, MANIFEST);
+    if (typeof manifest.version !== 'string' || !isObject(manifest.artifacts)) {
+      throw new InputError(folder, `This is not a cloud assembly: its ${MANIFEST} lists no artifacts. ${again}`);
+    }
+    if (depth > MAX_STAGE_DEPTH) {
+      throw new InputError(folder, `Stages are nested over the limit of ${MAX_STAGE_DEPTH} levels. ${again}`);
+    }
+    for (const [id, artifact] of Object.entries(manifest.artifacts)) {
+      const properties = member(artifact, 'properties');
+      switch (member(artifact, 'type')) {
+        case 'cdk:cloud-assembly':
+          this.readStage(inside(folder, member(properties, 'directoryName')), String(member(properties, 'displayName') ?? id), depth + 1);
+          break;
+        case 'aws:cloudformation:stack':
+          this.readStack(folder, stage, id, artifact as JsonObject);
+          break;
+        case 'none': // The packs keep the acknowledgements of the App and its Stages in one of these.
+          this.metadata.push(metadataOf(folder, artifact as JsonObject));
+          break;
+      }
+    }
+  }
+
+  private readStack(folder: string, stage: string, id: string, artifact: JsonObject): void {
+    const metadata = metadataOf(folder, artifact);
+    const [account, region] = String(artifact.environment).split('/').slice(2).map((part) => (part.startsWith('unknown-') ? undefined : part));
+    const byPath = new Map<string, OpenStack>();
+    const add = (stack: Pick<Stack, 'path' | 'name' | 'parent'>, file: unknown): OpenStack => {
+      const template = new Template(readJson(folder, file));
+      const added = { ...stack, stage, partition: partitionOf(region), account, region, template, templateFile: inside(folder, file), paths: pathsIn(template) };
+      byPath.set(stack.path, added);
+      this.stacks.push(added);
+      return added;
+    };
+    const root = add({
+      path: String(artifact.displayName ?? id).replace(/ \([\w-]+\)$/, ''),
+      name: String(member(artifact.properties, 'stackName') ?? id),
+    }, member(artifact.properties, 'templateFile'));
+
+    const logicalIds = new Map(metadata.filter(({ type }) => type === LOGICAL_ID).map((entry) => [entry.path, String(entry.data)]));
+    const files = new Map(metadata.filter(({ type }) => type === 'aws:cdk:templateFile').map((entry) => [entry.path, entry.data]));
+    for (const [resourcePath, logicalId] of [...logicalIds].filter(([at]) => NESTED_STACK.test(at)).sort(([a], [b]) => a.length - b.length)) {
+      const nestedPath = resourcePath.replace(NESTED_STACK, '');
+      const stack = innermost(byPath, nestedPath) ?? root;
+      // Older releases of the CDK name the file only in the resource's metadata.
+      const file = files.get(nestedPath) ?? resourceMetadata(stack.template, logicalId, 'aws:asset:path');
+      if (file !== undefined && stack.template.resource(logicalId)) {
+        add({ path: nestedPath, name: `${stack.name}-${logicalId}`, parent: { stack, logicalId } }, file);
+      }
+    }
+    logicalIds.forEach((logicalId, at) => (innermost(byPath, at) ?? root).paths.set(logicalId, at));
+    this.metadata.push(metadata);
+  }
+}
+
+function metadataOf(folder: string, { metadata, additionalMetadataFile }: JsonObject): MetadataEntry[] {
+  return [metadata, additionalMetadataFile && readJson(folder, additionalMetadataFile)].flatMap(membersOf).flatMap(([at, entries]) => (
+    [entries].flat().map((entry) => (
+      { path: at.replace(/^\//, ''), type: String(member(entry, 'type')), data: member(entry, 'data'), trace: member(entry, 'trace') }
+    ))
+  ));
+}
+
+/** The construct paths that the template itself has, which serve where an app has turned the logical IDs in its metadata off. */
+function pathsIn(template: Template): Map<string, string> {
+  return new Map(template.resources.flatMap(({ logicalId }) => {
+    const at = resourceMetadata(template, logicalId, 'aws:cdk:path');
+    return typeof at === 'string' ? [[logicalId, at]] : [];
+  }));
+}
+
+function resourceMetadata(template: Template, logicalId: string, key: string): unknown {
+  return ['Resources', logicalId, 'Metadata', key].reduce(member, template.json);
+}
+
+function readJson(folder: string, name: unknown): JsonObject {
+  const file = inside(folder, name);
+  const json = parseOrUndefined(readTextFile(file));
+  if (!isObject(json)) {
+    throw new InputError(file, 'This is not a complete JSON object. Run `cdk synth` again.');
+  }
+  if (isDeeperThan(json, MAX_JSON_DEPTH)) {
+    throw new InputError(file, `Its JSON is nested over the limit of ${MAX_JSON_DEPTH} levels. Check that \`cdk synth\` wrote it.`);
+  }
+  return json;
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  return typeof value === 'object' && value !== null && (depth === 0 || Object.values(value).some((item) => isDeeperThan(item, depth - 1)));
+}
+
+function inside(folder: string, name: unknown): string {
+  if (typeof name !== 'string' || name !== path.basename(name) || ['', '.', '..'].includes(name)) {
+    throw new InputError(path.join(folder, MANIFEST), `It refers to ${JSON.stringify(name)}, which is not a name in its folder. Run \`cdk synth\` again.`);
+  }
+  return path.join(folder, name);
+}

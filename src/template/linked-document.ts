@@ -1,0 +1,110 @@
+import { Assumptions, Case, clausesOf } from './cases';
+import { parsedIfJson } from './intrinsics';
+import { Linker } from './linker';
+import { readPolicyDocument, readStatement } from './policy-document';
+import { Stack } from './stack';
+import { PolicyDocument, Statement } from '../policy/document';
+import { asWritten, withoutVariables } from '../policy/text';
+import { isObject, JsonObject, mapTexts, member, membersOf } from '../private/json';
+import { append } from '../private/maps';
+
+/** The elements in which an entry only adds to what the others cover. */
+const LISTS = ['Action', 'Resource', 'Principal'];
+
+/** One entry of a document's `Statement`. */
+export interface StatementEntry {
+  /** As the template has it. */
+  readonly body: JsonObject;
+  /** What it is as a whole, in each way to deploy it. Empty if there are too many. */
+  readonly wholes: readonly Statement[];
+  /** The same, split so that what every deployment has stands apart from what only some have. */
+  readonly parts: readonly Case<Statement>[];
+}
+
+/** A policy document, read across stacks. */
+export class LinkedDocument {
+  public readonly entries: StatementEntry[] = [];
+  /** What stands where a document or a statement should: a placeholder, or something malformed. */
+  public readonly unknowns: string[] = [];
+
+  private local?: { document: PolicyDocument; byJson: Map<string, Statement> };
+
+  constructor(private readonly linker: Linker, private readonly stack: Stack, private readonly source: Case) {
+    for (const { value, assumed } of linker.cases(stack, source.assumed, (scope) => parsedIfJson(scope.evaluate(source.value)))) {
+      const hasVariables = (member(value, 'Version') ?? '2008-10-17') !== '2008-10-17';
+      const bodies = isObject(value) && value.Statement !== undefined ? linker.entries(stack, assumed, value.Statement) : [{ value, assumed }];
+      for (const body of value === undefined ? [] : bodies) {
+        if (isObject(body.value) && body.value !== value) {
+          this.entries.push(this.entry(body.value, body.assumed, hasVariables));
+        } else {
+          this.unknowns.push(typeof body.value === 'string' ? body.value : JSON.stringify(body.value));
+        }
+      }
+    }
+  }
+
+  /** The document as the template has it. */
+  public get raw(): unknown {
+    return mapTexts(this.source.value, asWritten);
+  }
+
+  /** The document as its own template spells it. */
+  public get written(): PolicyDocument {
+    return this.readLocal().document;
+  }
+
+  /** The statement of `written` from which a part comes. */
+  public writtenFormOf(entry: StatementEntry, part: Statement): Statement {
+    const { document: { statements }, byJson } = this.readLocal();
+    const forms = readStatement(mapTexts(entry.body, asWritten) as JsonObject, this.stack.template.json)
+      .flatMap((form) => byJson.get(JSON.stringify(form)) ?? []);
+    const alike = (view: (statement: Statement) => unknown): Statement | undefined => (
+      forms.find((form) => JSON.stringify(view(form)) === JSON.stringify(view(part)))
+    );
+    return alike(({ conditions }) => conditions) ?? alike(({ conditions }) => conditions.map(({ operator, key }) => [operator, key])) ?? forms[0]
+      // The body of a statement in JSON text is already linked, so only its position tells.
+      ?? (statements.length === this.entries.length ? statements[this.entries.indexOf(entry)] : part);
+  }
+
+  private readLocal(): NonNullable<LinkedDocument['local']> {
+    if (!this.local) {
+      const document = readPolicyDocument(this.raw, this.stack.template.json);
+      this.local = { document, byJson: new Map(document.statements.map((statement) => [JSON.stringify(statement), statement])) };
+    }
+    return this.local;
+  }
+
+  private entry(body: JsonObject, given: Assumptions, hasVariables: boolean): StatementEntry {
+    const read = (plain: JsonObject): Statement => readStatement(hasVariables ? plain : mapTexts(plain, withoutVariables) as JsonObject)[0];
+    const statementsOf = (cases: Case[]): Case<Statement>[] => cases.flatMap(({ value, assumed }) => (isObject(value) ? { value: read(value), assumed } : []));
+    const wholes = statementsOf(this.linker.cases(this.stack, given, (scope) => scope.resolve(body)));
+    return { body, wholes: wholes.map(({ value }) => value), parts: wholes.length === 1 ? wholes : statementsOf(this.split(body, given)) };
+  }
+
+  /** Plain bodies that together cover what the body does. */
+  private split(body: JsonObject, given: Assumptions): Case[] {
+    const rest = Object.fromEntries(Object.entries(body).filter(([element]) => !LISTS.includes(element)));
+    const cores = this.linker.cases(this.stack, given, (scope) => scope.resolve(rest));
+    this.unknowns.push(...cores.map(({ value }) => value).filter((value) => typeof value === 'string'));
+    return LISTS.reduce((parts, element) => parts.flatMap(({ value, assumed }) => (
+      this.groups(element, body[element], assumed).map((group) => ({ value: { ...value as object, [element]: group.value }, assumed: group.assumed }))
+    )), cores.filter(({ value }) => isObject(value)));
+  }
+
+  /** The entries of an element, in one group for each set of assumptions. */
+  private groups(element: string, value: unknown, given: Assumptions): Case[] {
+    return this.linker.cases(this.stack, given, (scope) => scope.evaluate(value)).flatMap((outer) => {
+      if (element === 'Principal' && isObject(outer.value)) {
+        return membersOf(outer.value).flatMap(([type, ids]) => (
+          this.groups(type, ids, outer.assumed).map((group) => ({ ...group, value: { [type]: group.value } }))
+        ));
+      }
+      if (!Array.isArray(outer.value)) {
+        return [outer];
+      }
+      const byAssumptions = new Map<string, Case[]>();
+      this.linker.entries(this.stack, outer.assumed, outer.value).forEach((entry) => append(byAssumptions, clausesOf(entry.assumed).join(), entry));
+      return [...byAssumptions.values()].map((group) => ({ value: group.map((entry) => entry.value), assumed: group[0].assumed }));
+    });
+  }
+}
