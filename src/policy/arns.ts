@@ -37,10 +37,11 @@ export function matchesArn(outer: Pattern, inner: Pattern): Truth {
   return truth === false && includes(outer, inner) ? undefined : truth;
 }
 
-/** IAM fills in the fields that a `Resource` entry leaves out with `*`. An unknown part at its end may hold them. */
+/** IAM fills in the fields that a `Resource` entry leaves out with `*`. An unknown part at its end may hold them, and a `/` shows that a `*` does. */
 export function completed(entry: Pattern): Pattern {
   const fields = fieldsOf(entry);
-  const isCutShort = fields.length > 0 && fields.length < FIELD_COUNT && fields.at(-1)!.every((symbol) => symbol === ANY_RUN || !isOpen(symbol));
+  const isCutShort = fields.length > 0 && fields.length < FIELD_COUNT
+    && fields.at(-1)!.every((symbol) => symbol === ANY_RUN || !(isOpen(symbol) || symbol === '/'));
   return isCutShort ? [...entry, ...like(':*'.repeat(FIELD_COUNT - fields.length))] : entry;
 }
 

@@ -45,8 +45,9 @@ export function holds(condition: Condition, actual: KeyValues, valuesOf?: (key: 
   return agreed(first, ...others);
 }
 
-function holdsWithoutKey({ ifExists, isNegated: negated, set }: Operator): boolean {
-  return ifExists || set === 'all' || (negated && set !== 'any');
+/** AWS says that `ForAnyValue` fails without the key and that `IfExists` passes, and not which of them wins. */
+function holdsWithoutKey({ ifExists, isNegated: negated, set }: Operator): Truth {
+  return set === 'any' ? ifExists && undefined : ifExists || set === 'all' || negated;
 }
 
 export function isKnownOperator(operator: string): boolean {

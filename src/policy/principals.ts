@@ -4,12 +4,18 @@ import { exactly, lowerCase, matches, Pattern } from './patterns';
 import { ACCOUNT } from './text';
 import { Truth } from './truth';
 
+const SESSION = /^(.*):sts::(.*):assumed-role\/(.*)\/[^/]*$/;
+const ROLE_PATH = /:role\/([^/<]*\/)*/;
+
 /** Whether an entry of `Principal` stands for every caller. */
 export function isAnyone({ type, id }: PrincipalEntry): boolean {
   return id === '*' && (type === 'AWS' || type === '*');
 }
 
-/** Yes if the entry `outer` surely takes in every caller that `inner` names, and no if it surely takes in none. An account takes in its identities. */
+/**
+ * Yes if the entry `outer` surely takes in every caller that `inner` names, and no if it surely takes in none.
+ * An account takes in its identities, and a role its sessions.
+ */
 export function coversPrincipal(outer: PrincipalEntry, inner: PrincipalEntry): Truth {
   if (isAnyone(outer) || isAnyone(inner)) {
     return isAnyone(outer) || undefined;
@@ -20,6 +26,11 @@ export function coversPrincipal(outer: PrincipalEntry, inner: PrincipalEntry): T
   if (outer.type === 'AWS' && (isAccount(outer) || isAccount(inner))) {
     const [outerAccount, innerAccount] = [accountOf(outer), accountOf(inner)];
     return (outerAccount && innerAccount && matches(outerAccount, innerAccount)) && (isAccount(outer) || undefined);
+  }
+  const session = SESSION.exec(inner.id);
+  if (session && outer.id.includes(':role/')) {
+    // A session's ARN leaves out the role's path.
+    return matches(exactly(outer.id.replace(ROLE_PATH, ':role/')), exactly(`${session[1]}:iam::${session[2]}:role/${session[3]}`));
   }
   const read = (id: string): Pattern => (outer.type === 'Service' ? lowerCase(exactly(id)) : exactly(id));
   return matches(read(outer.id), read(inner.id));

@@ -32,13 +32,13 @@ export class RequestContext {
   public readonly valuesOf = (written: string): KeyValues => {
     const key = this.fill(written);
     this.keys ??= this.readKeys();
-    return this.keys.get(normalized(key)) ?? (this.isAbsent(key, [...this.keys.keys()]) ? [] : undefined);
+    return this.keys.get(normalizedKey(key)) ?? (this.isAbsent(key, [...this.keys.keys()]) ? [] : undefined);
   };
 
   private readKeys(): Map<string, readonly string[]> {
     const keys = new Map<string, readonly string[]>();
     for (const [written, values] of Object.entries(this.request.context ?? {})) {
-      const key = normalized(this.fill(written));
+      const key = normalizedKey(this.fill(written));
       keys.set(key, (keys.get(key) ?? []).concat(typeof values === 'string' ? this.fill(values) : values.map(this.fill)));
     }
     return keys;
@@ -54,6 +54,6 @@ export class RequestContext {
 }
 
 /** IAM ignores the case of a key, but two placeholders that differ in case are different. */
-function normalized(key: string): string {
+export function normalizedKey(key: string): string {
   return key.includes('<') ? splitAtPlaceholders(key).map((piece, index) => (index % 2 === 1 ? piece : piece.toLowerCase())).join('') : key.toLowerCase();
 }

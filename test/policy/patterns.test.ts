@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { matchesPattern, patternsOverlap } from '../../src/policy/patterns';
+import { includes, like, matchesPattern, patternsOverlap } from '../../src/policy/patterns';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 const pattern = fc.stringMatching(/^[ab*?]{0,4}$/);
@@ -16,5 +16,12 @@ test('two patterns overlap when some text matches both', () => {
   fc.assert(fc.property(pattern, pattern, (a, b) => {
     const [first, second] = [toRegExp(a), toRegExp(b)];
     return patternsOverlap(a, b) === TEXTS.some((text) => first.test(text) && second.test(text));
+  }), SEEDED);
+});
+
+test('a pattern includes another only if it matches all that the other does', () => {
+  fc.assert(fc.property(pattern, pattern, (a, b) => {
+    const [outer, inner] = [toRegExp(a), toRegExp(b)];
+    return !includes(like(a), like(b)) || TEXTS.every((text) => outer.test(text) || !inner.test(text));
   }), SEEDED);
 });

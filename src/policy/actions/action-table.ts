@@ -63,6 +63,11 @@ export function globalConditionKeys(): string[] {
   return table().globalKeys;
 }
 
+/** Whether a request can have several values for a condition key. An identity provider's `amr` claim is a list too. */
+export function isMultiValuedKey(key: string): boolean {
+  return /:amr$/i.test(key) || table().multiValuedKeys.some((known) => matchesAction(known, key));
+}
+
 /** Whether the action needs `Resource: "*"`. CloudWatch's datasets do not count: its classic metrics are in none. */
 export function isUnscopable(action: Action): boolean {
   return action.resourceTypes.every((type) => action.service === 'cloudwatch' && type.name === 'dataset');

@@ -18,6 +18,8 @@ export interface PackedTable {
   readonly date: string;
   /** The condition keys that every service has, and those that AWS ties to no action. */
   readonly globalKeys: string[];
+  /** The condition keys that can have several values in one request. */
+  readonly multiValuedKeys: string[];
   readonly services: { readonly [prefix: string]: PackedService };
 }
 
