@@ -15,4 +15,6 @@ export class Facts {
   public readonly attachedTo = new Map<string, string>();
   /** The physical IDs of deployed resources, by `STACK/LOGICAL-ID`. */
   public readonly deployed = new Map<string, string>();
+  /** Whether EBS encrypts every new volume, and the key that it takes where none is named. */
+  public readonly ebsDefaults: { encrypts?: boolean; key?: string } = {};
 }

@@ -15,6 +15,8 @@ export interface Description {
   readonly keyId?: string;
   /** The name of a group or a target group, by which an object may select it. */
   readonly name?: string;
+  /** What it is joined to: a volume's or a scaling group's instances, an instance's interfaces, an interface's groups, a target group's load balancers. */
+  readonly uses?: readonly string[];
 }
 
 /** The parts of ARNs that AWS makes up or that calls leave out, each with what to put in their place. */
