@@ -17,7 +17,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   examples.spawn(project.compileTask);
   examples.exec('ts-node --transpileOnly scripts/synth-examples.ts', { receiveArgs: true });
 
-  addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, hidden dependencies and residual risks', 'permission-docs.ts');
+  addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, their evidence and their risks', 'permission-docs/main.ts');
   addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
 
   const generate = project.addTask('generate', { description: 'Regenerate every generated file, from a compiled tree' });

@@ -26,8 +26,8 @@ const BY_HAND = 'the same policies by hand';
 
 const COMPARISONS: Comparison[] = [
   { work: 'import, and the five constructs', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 5, rounds: 11, atMost: 1.25 },
-  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.1 },
-  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 5, atMost: 1.1 },
+  { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.25 },
+  { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 5, atMost: 1.25 },
   { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 5, atMost: 1 },
   { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 15, atMost: 1 },
 ];

@@ -94,10 +94,10 @@ function eksCluster(app: App): import('aws-cdk-lib/aws-eks').Cluster {
 const WORKLOADS: Record<string, (app: App, count: number) => void> = {
   'constructs': (app, count) => clusters(app, count, withConstructs),
   'by-hand': (app, count) => {
-    require('cdk-nag');
     const holdersOf: (clusterName: string) => Holder[] = require(path.join(__dirname, 'holders.js'));
     clusters(app, count, (scope, clusterName) => byHand(scope, holdersOf(clusterName)));
   },
+  // Both sides of this pair load both libraries: our pack extends cdk-nag's, and the app is made of our constructs.
   'tfsec': (app, count) => {
     Validations.of(app).addPlugins(new (library().TfsecChecks)(app));
     clusters(app, count, withConstructs);

@@ -184,6 +184,8 @@ function hasBoundingCondition(conditions: Record<string, Record<string, unknown>
 
 /** Something other than the resource's type comes before the first wildcard. */
 function hasNamePrefix(arn: string) {
-  const name = arn.includes(':s3:::') ? resourcePart(arn) : resourcePart(arn).replace(/^(loadbalancer|listener(-rule)?)\/(net|app)\/|^[^/:]*[/:]?/, '');
+  // An Auto Scaling group's name follows a random ID.
+  const type = /^(loadbalancer|listener(-rule)?)\/(net|app)\/|^autoScalingGroup:\*:autoScalingGroupName\/|^[^/:]*[/:]?/;
+  const name = arn.includes(':s3:::') ? resourcePart(arn) : resourcePart(arn).replace(type, '');
   return /^[^*?]/.test(name);
 }

@@ -7,7 +7,7 @@ import {
 } from 'cdk-k8s-least-privilege';
 
 const app = new App({ analyticsReporting: false });
-Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
+Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app));
 const stack = new Stack(app, 'Iam');
 
 const provider = new iam.OidcProviderNative(stack, 'Provider', { url: 'https://oidc.example.com' });
@@ -22,3 +22,9 @@ new MachineApiRole(stack, 'MachineApi', {
 new KarpenterIrsaRole(stack, 'Karpenter', { clusterName: 'prod', version: '1.14.1', oidcProvider: provider, nodeRoles: [worker.role] });
 
 app.synth();
+
+// cdk-nag's own packs do not work as plugins on the lowest aws-cdk-lib.
+const { violations } = new AwsSolutionsChecks().validateScope(app);
+if (violations.length > 0) {
+  throw new Error(JSON.stringify(violations));
+}

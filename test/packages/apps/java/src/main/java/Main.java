@@ -11,7 +11,7 @@ import LIBRARY_PACKAGE.*;
 public class Main {
     public static void main(String[] args) {
         App app = App.Builder.create().analyticsReporting(false).build();
-        Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));
+        Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app));
         Stack stack = new Stack(app, "Iam");
 
         OidcProviderNative provider = OidcProviderNative.Builder.create(stack, "Provider").url("https://oidc.example.com").build();
@@ -34,5 +34,10 @@ public class Main {
                 .build();
 
         app.synth();
+
+        // cdk-nag's own packs do not work as plugins on the lowest aws-cdk-lib.
+        if (!new AwsSolutionsChecks().validateScope(app).getSuccess()) {
+            throw new IllegalStateException("AwsSolutionsChecks has findings.");
+        }
     }
 }

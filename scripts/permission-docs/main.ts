@@ -1,62 +1,26 @@
 // Writes the manual's pages on permissions from what the constructs synthesize and record.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { familyOf } from './family';
-import { code, table } from './markdown';
-import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES } from '../src/permissions/hidden-dependencies';
-import { ExplainedStatement, explainedStatements } from '../test/support/explained';
-import { allFixtures, build, configurations } from '../test/support/fixture';
-import { ACCOUNT, CLUSTER, newStack, REGION } from '../test/support/world';
+import { Component, components, DocumentedStatement, fileOf, nameOf } from './components';
+import { evidencePage, evidenceSection } from './evidence';
+import { code, table } from '../markdown';
+import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
+import { ACCOUNT, CLUSTER, REGION } from '../../test/support/world';
 
 process.env.CDK_VALIDATION = 'false';
 
-const DOCS = path.join(__dirname, '..', 'docs');
-
-/** One page: a construct, and any twin that has the same statements. */
-interface Component {
-  readonly constructs: string[];
-  readonly statements: ExplainedStatement[];
-}
-
-function components(): Component[] {
-  const byConstruct = new Map<string, Map<string, ExplainedStatement>>();
-  for (const fixture of allFixtures()) {
-    const statements = byConstruct.get(fixture.construct.name) ?? new Map<string, ExplainedStatement>();
-    byConstruct.set(fixture.construct.name, statements);
-    // Every feature first, so that the page follows the order of the source.
-    const [none, all, ...alternatives] = configurations(fixture);
-    for (const statement of [all, none, ...alternatives].flatMap((needs) => explainedStatements(build(fixture, newStack(), needs)))) {
-      statements.set(JSON.stringify(statement), statement);
-    }
-  }
-
-  const twins = new Map<string, Component>();
-  for (const [construct, statements] of [...byConstruct].sort(([a], [b]) => a.localeCompare(b))) {
-    const stem = familyOf(construct);
-    const twin = twins.get(stem) ?? { constructs: [], statements: [] };
-    const known = new Set(twin.statements.map((statement) => JSON.stringify(statement)));
-    const added = [...statements].flatMap(([key, each]) => known.has(key) ? [] : each);
-    twins.set(stem, { constructs: [...twin.constructs, construct], statements: [...twin.statements, ...added] });
-  }
-  return [...twins.values()];
-}
-
-function fileOf({ constructs }: Component): string {
-  return `${familyOf(constructs[0]).replace(/(?<=[a-z0-9])[A-Z]/g, '-$&').toLowerCase()}.md`.replace('open-shift', 'openshift');
-}
-
-function titleOf({ constructs }: Component): string {
-  return constructs.map(code).join(' and ');
-}
+const DOCS = path.join(__dirname, '..', '..', 'docs');
 
 function list(values: readonly string[], separator: string = ', '): string {
   return values.map((value) => code(value.replaceAll(ACCOUNT, 'ACCOUNT').replaceAll(REGION, 'REGION'))).join(separator);
 }
 
-function statementText({ actions, resources, conditions, rationale }: ExplainedStatement): string {
+function statementText({ actions, resources, conditions, rationale, versions, onlyWith }: DocumentedStatement): string {
   const tests = Object.entries(conditions).flatMap(([operator, keys]) =>
     Object.entries(keys).map(([key, values]) => `${code(key)} ${operator} ${list([values].flat(), ' or ')}`));
   const details: [string, string | undefined][] = [
+    ['Karpenter versions', versions],
+    ['Only with', onlyWith],
     ['Prop', rationale.prop && code(rationale.prop)],
     ['Allows', list(actions)],
     ['On', `${list(resources)}${rationale.wildcard ? ` (${rationale.wildcard})` : ''}`],
@@ -69,16 +33,17 @@ function statementText({ actions, resources, conditions, rationale }: ExplainedS
 function componentPage(component: Component): string[] {
   const policyIds = [...new Set(component.statements.map(({ policyId }) => policyId))];
   return [
-    `# ${titleOf(component)}`,
+    `# ${nameOf(component)}`,
     `Every statement that the props can produce, for a cluster called ${code(CLUSTER)} and example values. Where a prop or a version changes ` +
-    'a statement, each form is listed. [The security model](../security.md#wildcards) explains the kinds of wildcard, and ' +
-    '[`report`](../command.md) prints what your own app grants.',
+    'a statement, each form is listed with what gives it. [The security model](../security.md#wildcards) explains the kinds of wildcard, and ' +
+    '[`report`](../report.md) prints what your own app grants.',
     ...policyIds.flatMap((id) => [`## ${id}`, component.statements.filter(({ policyId }) => policyId === id).map(statementText).join('\n')]),
+    ...evidenceSection(component),
   ];
 }
 
 function indexPage(all: Component[]): string[] {
-  return ['# Permissions', 'What each construct grants, and why.', all.map((each) => `- [${titleOf(each)}](${fileOf(each)})`).join('\n')];
+  return ['# Permissions', 'What each construct grants, and why.', all.map((each) => `- [${nameOf(each)}](${fileOf(each)})`).join('\n')];
 }
 
 function risksPage(all: Component[]): string[] {
@@ -89,7 +54,7 @@ function risksPage(all: Component[]): string[] {
     ...all.flatMap((component) => {
       const rows = new Map(component.statements.flatMap(({ rationale: { risk, prop, findings = [] } }) =>
         risk ? [[risk, [risk, prop ? code(prop) : '', list(findings)]] as [string, string[]]] : []));
-      return rows.size > 0 ? [`## [${titleOf(component)}](permissions/${fileOf(component)})`, table(['Risk', 'Prop', 'Acknowledged rule'], [...rows.values()])] : [];
+      return rows.size > 0 ? [`## [${nameOf(component)}](permissions/${fileOf(component)})`, table(['Risk', 'Prop', 'Acknowledged rule'], [...rows.values()])] : [];
     }),
   ];
 }
@@ -114,5 +79,6 @@ fs.rmSync(path.join(DOCS, 'permissions'), { recursive: true, force: true });
 fs.mkdirSync(path.join(DOCS, 'permissions'), { recursive: true });
 all.forEach((component) => write(path.join('permissions', fileOf(component)), componentPage(component)));
 write(path.join('permissions', 'README.md'), indexPage(all));
+write('evidence.md', evidencePage(all));
 write('residual-risks.md', risksPage(all));
 write('hidden-dependencies.md', dependenciesPage());
