@@ -117,3 +117,8 @@ export function isTagKeys(key: string): boolean {
 export function readsRequestTags(key: string): boolean {
   return requestTagOf(key) !== undefined || isTagKeys(key);
 }
+
+/** `aws:RequestedRegion StringEquals us-west-2` */
+export function describeCondition({ operator, key, values }: Condition): string {
+  return `${key} ${operator} ${values.join(', ')}`;
+}

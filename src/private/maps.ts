@@ -7,3 +7,10 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
     lists.set(key, [item]);
   }
 }
+
+/** Groups items whose keys have the same JSON, in the order in which they first appear. */
+export function groupBy<Item>(items: readonly Item[], key: (item: Item) => unknown): Item[][] {
+  const groups = new Map<string, Item[]>();
+  items.forEach((item) => append(groups, JSON.stringify(key(item)), item));
+  return [...groups.values()];
+}
