@@ -28,10 +28,17 @@ class OpenShiftIamStack extends Stack {
       resource: 'oidc-provider/oidc.prod.example.com',
     }));
 
+    // The UPI templates put no cluster tag on security groups or target groups, so they are named.
+    const securityGroups = [
+      ec2.SecurityGroup.fromSecurityGroupId(this, 'WorkerGroup', 'sg-0123456789abcdef0'),
+      ec2.SecurityGroup.fromSecurityGroupId(this, 'ControlPlaneGroup', 'sg-0123456789abcdef1'),
+    ];
+
     const worker = new WorkerInstanceRole(this, 'Worker');
     const controlPlane = new ControllerManagerRole(this, 'ControlPlane', {
       clusterName: infrastructureId,
       vpc,
+      securityGroups,
       // OpenShift's EBS CSI driver has an identity of its own.
       volumeProvisioning: false,
       volumeAttachment: false,
@@ -42,11 +49,7 @@ class OpenShiftIamStack extends Stack {
       identity: Identity.irsa(oidcProvider),
       nodeRoles: [worker.role, controlPlane.role],
       volumeKeys: [volumeKey],
-      // The UPI templates put no cluster tag on these, so they are named.
-      securityGroups: [
-        ec2.SecurityGroup.fromSecurityGroupId(this, 'WorkerGroup', 'sg-0123456789abcdef0'),
-        ec2.SecurityGroup.fromSecurityGroupId(this, 'ControlPlaneGroup', 'sg-0123456789abcdef1'),
-      ],
+      securityGroups,
       targetGroups: [
         elbv2.NetworkTargetGroup.fromTargetGroupAttributes(this, 'InternalApi', {
           targetGroupArn: this.formatArn({ service: 'elasticloadbalancing', resource: 'targetgroup/prod-api-int/0123456789abcdef' }),

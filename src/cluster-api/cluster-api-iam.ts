@@ -1,7 +1,9 @@
+import { Annotations } from 'aws-cdk-lib';
 import { CfnInstanceProfile, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ClusterApiControllerRole, ClusterApiControllerUser } from './controller/controller';
 import { ClusterApiOptions } from './controller/options';
+import { usesEks } from './controller/permissions';
 import { ComponentRole } from '../identity/component-role';
 import { Identity } from '../identity/identity';
 import { PrincipalOptions, UserOptions } from '../identity/options';
@@ -74,7 +76,8 @@ export class ClusterApiIam extends Construct {
   constructor(scope: Construct, id: string, props: ClusterApiIamProps) {
     super(scope, id);
     const { clusterName, vpc, volumeKeys, path, permissionsBoundary, nodeFeatures, bootstrapUser } = props;
-    const prefix = new Inputs(this).optionalText('namePrefix', props.namePrefix, NAME_PREFIX);
+    const inputs = new Inputs(this);
+    const prefix = inputs.optionalText('namePrefix', props.namePrefix, NAME_PREFIX);
     const named = (suffix: string): string | undefined => prefix && `${prefix}-${suffix}`;
 
     const node = { ...nodeFeatures, clusterApiBootstrap: nodeFeatures?.clusterApiBootstrap ?? true, clusterName, path, permissionsBoundary };
@@ -93,6 +96,13 @@ export class ClusterApiIam extends Construct {
       path: bootstrapUser.path ?? path,
       permissionsBoundary: bootstrapUser.permissionsBoundary ?? permissionsBoundary,
     });
+    if (usesEks(inputs, props)) {
+      Annotations.of(this).addWarningV2(
+        'cdk-k8s-least-privilege:workersCannotJoinEks',
+        'EKS is on, but this construct\'s worker role is for kubeadm: on EKS its nodes cannot pull aws-node or give pods addresses, and never ' +
+        'become Ready. Use a ClusterApiControllerRole with node roles of your own, or add the policies of an EKS node to worker.role.',
+      );
+    }
   }
 
   /** What the policy of a key in `volumeKeys` must say, if another account owns the key. */

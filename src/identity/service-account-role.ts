@@ -24,7 +24,8 @@ export abstract class ServiceAccountRole extends ComponentRole implements IServi
     super(scope, id, definition);
     const { workload, webIdentity } = this._identity;
     const audience = customAudience(workload);
-    this.namespace = workload?.namespace;
+    // An upgrade must not move the release that is running.
+    this.namespace = workload?.formerNamespace ?? workload?.namespace;
     this.serviceAccountNames = [...workload?.serviceAccountNames ?? []];
     this.serviceAccountAnnotations = webIdentity
       ? { 'eks.amazonaws.com/role-arn': this.role.roleArn, ...audience && { 'eks.amazonaws.com/audience': audience } }

@@ -14,7 +14,7 @@ type ResolvedWorkload = Workload & Required<Pick<Workload, 'audiences'>>;
 export function resolveWorkload(inputs: Inputs, usual: Workload | undefined, options: IrsaOptions): ResolvedWorkload {
   const namespace = options.namespace ?? usual?.namespace;
   const names = inputs.notEmpty('serviceAccountNames', options.serviceAccountNames, 'Name at least one, or leave it out.') ?? usual?.serviceAccountNames;
-  if (namespace === undefined || names === undefined) {
+  if (namespace === undefined || !names?.length) {
     inputs.fail('identity', 'trusts pods, but this component has no usual service account', 'Give `namespace` and `serviceAccountNames` in its options.');
   }
   return {

@@ -7,7 +7,7 @@ export interface NodeFeatures {
    *
    * Without `ecrRepositories` that means any repository that admits this account, because AWS's own images live in AWS's accounts.
    *
-   * @default - true if `ecrRepositories` is given, otherwise false
+   * @default - true if `ecrRepositories` or `ecrCachePrefixes` is given, otherwise false
    */
   readonly ecrPull?: boolean;
 
@@ -17,6 +17,14 @@ export interface NodeFeatures {
    * @default - any repository, if `ecrPull` is on
    */
   readonly ecrRepositories?: IRepositoryRef[];
+
+  /**
+   * The repository prefixes of this account's pull-through cache rules, such as `docker-hub`. The first pull of an image creates its
+   * repository, and is refused without this.
+   *
+   * @default - only repositories that exist already
+   */
+  readonly ecrCachePrefixes?: string[];
 
   /**
    * Whether Session Manager may open a shell on the node. Unlike AWS's managed policy, this reads no SSM parameter.

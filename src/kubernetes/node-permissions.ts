@@ -3,10 +3,16 @@ import { allOf, resourceTag } from '../permissions/conditions';
 import { Context } from '../permissions/context';
 import { Environment } from '../permissions/environment';
 import { UNBOUNDED_WRITE } from '../permissions/findings';
-import { FORMATS } from '../permissions/formats';
+import { Format, FORMATS } from '../permissions/formats';
 import { bounded, residual, unscopable } from '../permissions/recipes';
-import { Statement, whenOn } from '../permissions/statement';
+import { Statement, whenGiven, whenOn } from '../permissions/statement';
 import { CLUSTER_API_ROLE_TAG, clusterApiTag, OWNED } from '../permissions/tags';
+
+const CACHE_PREFIX: Format = {
+  description: 'a cache rule\'s repository prefix, such as docker-hub: up to 30 lower-case letters, digits and inner ._/-',
+  pattern: /^[a-z0-9]+([._/-][a-z0-9]+)*$/,
+  longest: 30,
+};
 
 /** Which node this is, in Cluster API's terms. */
 export interface NodeKind {
@@ -35,14 +41,16 @@ export function pullImages({ env, inputs }: Context, options: NodeFeatures): Sta
   const listed = inputs.notEmpty('ecrRepositories', options.ecrRepositories, 'List at least one repository, or leave it out.');
   const repositoryArns = inputs.list('ecrRepositories', listed, (prop, repository) =>
     inputs.text(prop, repository?.repositoryRef?.repositoryArn, FORMATS.repositoryArn));
-  const on = inputs.flag('ecrPull', options.ecrPull, listed !== undefined);
-  if (listed && !on) {
-    inputs.fail('ecrPull', 'is false, although ecrRepositories lists repositories to pull from', 'Remove one of the two.');
+  const cachePrefixes = inputs.texts('ecrCachePrefixes', options.ecrCachePrefixes, CACHE_PREFIX);
+  const source = listed ? 'ecrRepositories' : cachePrefixes.length > 0 ? 'ecrCachePrefixes' : undefined;
+  const on = inputs.flag('ecrPull', options.ecrPull, source !== undefined);
+  if (source && !on) {
+    inputs.fail('ecrPull', `is false, although ${source} lists repositories to pull from`, 'Remove one of the two.');
   }
 
   const pull = {
     actions: ['ecr:BatchGetImage', 'ecr:BatchImportUpstreamImage', 'ecr:GetDownloadUrlForLayer'],
-    reason: 'The container runtime pulls images, also through a pull-through cache.',
+    reason: 'The container runtime pulls images, also into a pull-through cache\'s repository that exists already.',
   };
   return whenOn('ecrPull', on, [
     unscopable(['ecr:GetAuthorizationToken'], 'The kubelet\'s credential provider signs in to ECR, in whichever region holds the image.'),
@@ -52,6 +60,11 @@ export function pullImages({ env, inputs }: Context, options: NodeFeatures): Sta
       risk: 'A node can pull any image of this account, and fill its pull-through caches. ecrRepositories narrows that.',
       findings: [UNBOUNDED_WRITE],
     }),
+    ...whenGiven('ecrCachePrefixes', cachePrefixes, (prefixes) => [bounded({
+      actions: [...listed ? pull.actions : [], 'ecr:CreateRepository'],
+      resources: prefixes.map((prefix) => env.arn('ecr', `repository/${prefix}/*`)),
+      reason: 'The first pull of an image through a cache creates its repository, with the rights of the caller.',
+    })]),
   ]);
 }
 

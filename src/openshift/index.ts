@@ -5,6 +5,8 @@ export { OperatorCredentials } from './cluster/operator-credentials';
 export * from './cluster/operator-identities';
 export * from './cluster/props';
 export * from './credential-operator/credential-operator';
+export * from './credentials-request/credentials-request';
+export * from './credentials-request/options';
 export * from './ebs-csi/ebs-csi-operator';
 export * from './ebs-csi/options';
 export * from './image-registry/image-registry';

@@ -46,7 +46,8 @@ export class InfrastructureId {
     const files = [MANIFEST, METADATA].map((name) => path.join(directory, name)).filter((file) => fs.existsSync(file));
     const [id, other = id] = files.map(InfrastructureId.fromFile);
     if (id === undefined) {
-      throw new InputError(directory, `It has neither ${MANIFEST} nor ${METADATA}. Run openshift-install create manifests there first.`);
+      throw new InputError(directory, `It has neither ${MANIFEST} nor ${METADATA}. Run openshift-install create manifests there first, if the cluster is new. ` +
+        'After destroy cluster, which deletes that file, give the old ID as text, or delete the stack with aws cloudformation delete-stack.');
     }
     if (other !== id) {
       throw new InputError(directory, `Its manifests are for ${id}, but its ${METADATA} is for ${other}. Use a new directory for each cluster.`);

@@ -25,6 +25,10 @@ export interface Operator {
   readonly serviceAccountNames: readonly string[];
   /** Actions that the request asks for and that we may not grant under any prop, each with the reason. */
   readonly leftOut: Readonly<Record<string, string>>;
+  /** Actions that a policy outside the permission set grants. */
+  readonly grantedAsWritten?: readonly string[];
+  /** Where its pods have their token, if not in the usual place. */
+  readonly tokenFile?: string;
 }
 
 /** @internal */
@@ -79,7 +83,7 @@ export abstract class OperatorRole extends ServiceAccountRole implements IOperat
     super(scope, id, { construct, identity: props.identity, options: props, component });
     this._operator = operator;
     this.secretFileName = secretFileName(operator.secret);
-    this.secretManifest = webIdentityManifest(operator.secret, this.role.roleArn);
+    this.secretManifest = webIdentityManifest(operator.secret, this.role.roleArn, operator.tokenFile);
   }
 }
 

@@ -15,8 +15,8 @@ export function secretFileName({ namespace, name }: SecretRef): string {
 }
 
 /** The Secret for STS mode. No character of a role's ARN needs escaping in JSON, so a deploy-time ARN can go in as it is. */
-export function webIdentityManifest(secret: SecretRef, roleArn: string): string {
-  const profile = ['[default]', 'sts_regional_endpoints = regional', `role_arn = ${roleArn}`, `web_identity_token_file = ${TOKEN_FILE}`];
+export function webIdentityManifest(secret: SecretRef, roleArn: string, tokenFile: string = TOKEN_FILE): string {
+  const profile = ['[default]', 'sts_regional_endpoints = regional', `role_arn = ${roleArn}`, `web_identity_token_file = ${tokenFile}`];
   return JSON.stringify({ ...emptySecret(secret), stringData: { credentials: profile.join('\n') } });
 }
 

@@ -1,5 +1,6 @@
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { ClusterApiIam, ClusterApiIamProps, Identity } from '../../src';
+import { warnings } from '../openshift/world';
 import { actionsOf, deployedPolicies, Deployment, statementsOf } from '../support/deploy';
 import { findings } from '../support/packs';
 import { allows } from '../support/simulate';
@@ -127,4 +128,8 @@ describe('with a user and options for every identity', () => {
       'SubjectWorkerRoleF6D8F1AF',
     ]);
   });
+});
+
+test('warns that its workers cannot join an EKS cluster', () => {
+  expect([{}, { eksClusterName: CLUSTER }].map((props) => warnings(clusterIam(props).subject))).toEqual([[], ['workersCannotJoinEks']]);
 });

@@ -21,6 +21,9 @@ const shared: Omit<Fixture, 'construct' | 'props'> = {
   alternatives: {
     'own-vpc': (stack) => ({ vpc: vpc(stack) }),
     'own-subnets': (stack) => ({ vpc: vpc(stack), subnets: [once(stack, 'OwnSubnet', (id) => ec2.Subnet.fromSubnetId(stack, id, 'subnet-0ccccccccccccccc3'))] }),
+    'own-nat-gateways': (stack) => ({
+      vpc: vpc(stack), natGateways: [once(stack, 'Nat', (id) => ec2.CfnNatGateway.fromNatGatewayId(stack, id, 'nat-0ccccccccccccccc3'))],
+    }),
     'eks-name': (_, clusterName) => ({ eksClusterName: `default_${clusterName}`.slice(0, 100) }),
   },
 };

@@ -80,6 +80,7 @@ describe('bad input', () => {
     [{ eks: true, clusterName: 'alpha.example' }, /eksClusterName is "alpha.example"\. Give an EKS cluster's name/],
     [{ eks: false, eksClusterName: CLUSTER }, /eks is false, although eksClusterName is given/],
     [{ subnets: [] }, /vpc is missing, although subnets is given/],
+    [{ natGateways: [] }, /vpc is missing, although natGateways is given/],
     [{ bootstrapBucket: 'a-name' }, /bootstrapBucket is missing or of the wrong type/],
   ])('%j', (props, message) => {
     expect(() => controller(props)).toThrow(message);
@@ -90,6 +91,12 @@ describe('bad input', () => {
     const subnets = Array.from({ length: count }, (_, index) => ec2.Subnet.fromSubnetId(stack, `Subnet${index}`, `subnet-${`${index}`.padStart(17, '0')}`));
     expect(() => controller({ vpc: vpc(stack), subnets }, stack)).toThrow(message);
   });
+});
+
+test('with an empty natGateways, it can tag no NAT gateway', () => {
+  const stack = newStack();
+  new fixture.construct(stack, 'Subject', { ...fixture.props(stack, CLUSTER), vpc: vpc(stack), natGateways: [] });
+  expect(JSON.stringify(new Deployment(stack).template)).not.toContain('natgateway/');
 });
 
 test('keeps its logical IDs', () => {

@@ -186,10 +186,13 @@ describe('the add-ons', () => {
     ]);
   });
 
-  test('leave WAF, Shield protections and Cognito out by default', () => {
+  test('by default only read WAF and Shield, and leave Cognito out', () => {
     const own = newStack();
     const actions = actionsOf(deployedPolicies(new LoadBalancerControllerRole(own, 'Elb', { clusterName: CLUSTER, identity: Identity.ec2() })));
-    expect(actions.filter((action) => /waf|webacl|shield|cognito/i.test(action))).toEqual(['shield:GetSubscriptionState']);
+    expect(actions.filter((action) => /waf|webacl|shield|cognito/i.test(action))).toEqual([
+      'elasticloadbalancing:GetLoadBalancerWebACL', 'shield:DescribeProtection', 'shield:GetSubscriptionState', 'waf-regional:GetWebACLForResource',
+      'wafv2:GetWebACLForResource',
+    ]);
   });
 
   test.each<[new (scope: Stack, id: string, props: any) => unknown, object, string]>([
@@ -200,6 +203,8 @@ describe('the add-ons', () => {
     [LoadBalancerControllerRole, { clusterName: '' }, 'clusterName is ""'],
     [LoadBalancerControllerRole, { webAclArns: ['*'] }, 'webAclArns[0] is "*"'],
     [LoadBalancerControllerRole, { webAclArns: [`arn:aws:wafv2:us-east-1:${ACCOUNT}:global/webacl/a/b`] }, 'webAclArns[0] is "arn:'],
+    [LoadBalancerControllerRole, { webAclNamePrefixes: [''] }, 'webAclNamePrefixes[0] is ""'],
+    [LoadBalancerControllerRole, { webAclNamePrefixes: ['shop*'] }, 'webAclNamePrefixes[0] is "shop*"'],
     [LoadBalancerControllerRole, { userPools: ['us-west-2_shop'] }, 'userPools[0] is missing or of the wrong type'],
   ])('refuse bad input %#', (Role, overrides, message) => {
     expect(() => new Role(newStack(), 'Subject', { clusterName: CLUSTER, identity: Identity.ec2(), ...overrides })).toThrow(`Test/Subject: ${message}`);

@@ -10,6 +10,7 @@ export const fixtures: Fixture[] = [{
     'kms': (stack) => ({ volumeKeys: [key(stack)] }),
     'fast-snapshot-restore': () => ({ fastSnapshotRestore: true }),
     'snapshot-lock': () => ({ snapshotLock: true }),
+    'imports-by-tag': () => ({ importedSnapshotTags: [{ 'kubernetes.io/cluster/old': 'owned' }] }),
     'imports': () => ({ importedVolumeIds: ['vol-0ddddddddddddddd4'], importedSnapshotIds: ['snap-0ddddddddddddddd4'] }),
   },
 }];

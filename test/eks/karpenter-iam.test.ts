@@ -1,12 +1,14 @@
 import { Stack } from 'aws-cdk-lib';
 import { Annotations, Match } from 'aws-cdk-lib/assertions';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as eks from 'aws-cdk-lib/aws-eks';
 import * as eksV2 from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
 import { amiParameter, cluster } from './karpenter.fixture';
 import { passRole, receive } from './requests';
 import { Identity, KarpenterIam } from '../../src';
+import { warnings } from '../openshift/world';
 import { actionsOf, Deployment } from '../support/deploy';
 import { findings } from '../support/packs';
 import { allows } from '../support/simulate';
@@ -29,6 +31,9 @@ function deploy(overrides?: Overrides) {
 }
 
 const profile = (stack: Stack) => iam.InstanceProfile.fromInstanceProfileName(stack, 'Profile', 'alpha-nodes');
+
+const ownCluster = (stack: Stack, zonalShiftConfig?: object) =>
+  new eks.CfnCluster(stack, 'Own', { name: CLUSTER, roleArn: role(stack, 'eks').roleArn, resourcesVpcConfig: { subnetIds: [] }, zonalShiftConfig });
 
 describe('KarpenterIam', () => {
   test('names in its values and node class the very queue and role that its policy allows', async () => {
@@ -108,6 +113,7 @@ describe('KarpenterIam', () => {
     const { policies, values, nodeClass } = deploy((stack) => ({
       zonalShift: true,
       capacityReservationIds: ['cr-0aaaaaaaaaaaaaaa1'],
+      capacityReservationTags: [{ team: 'ml' }],
       amiParameters: [amiParameter(stack)],
       volumeKeys: [key(stack)],
       subnets: [ec2.Subnet.fromSubnetAttributes(stack, 'Shared', { subnetId: 'subnet-0aaaaaaaaaaaaaaa1', routeTableId: 'rtb-1' })],
@@ -115,6 +121,7 @@ describe('KarpenterIam', () => {
     expect(values.settings).toMatchObject({ enableZonalShift: true, featureGates: { reservedCapacity: true } });
     expect(nodeClass.spec).toMatchObject({
       amiFamily: 'AL2023',
+      capacityReservationSelectorTerms: [{ id: 'cr-0aaaaaaaaaaaaaaa1' }, { tags: { team: 'ml' } }],
       subnetSelectorTerms: [{ id: 'subnet-0aaaaaaaaaaaaaaa1' }],
       blockDeviceMappings: [{ ebs: { encrypted: true, kmsKeyID: KEY_ARN } }],
     });
@@ -150,11 +157,22 @@ describe('KarpenterIam', () => {
     expect(deploy(() => ({ version })).nodeClass).toMatchObject({ apiVersion: 'karpenter.k8s.aws/v1beta1', kind: 'EC2NodeClass', spec: { amiFamily } });
   });
 
-  test('across 0.32 keeps the old nodes\' profile, and lets the new release make its own', () => {
-    const { subject, policies, nodeClass } = deploy(() => ({ version: '0.32.10', upgradingFrom: '0.31.5' }));
-    expect(subject.nodes!.instanceProfile).toBeDefined();
-    expect(nodeClass.spec.instanceProfile).toBeUndefined();
-    expect(actionsOf(policies)).toContain('iam:CreateInstanceProfile');
+  test.each([['0.31.5', '0.32.10'], ['0.32.10', '0.33.6'], ['0.37.0', '1.0.14']])('step one of an upgrade from %s to %s changes nothing for the running chart', (from, version) => {
+    const [before, during] = [{ version: from }, { version, upgradingFrom: from }].map((props) => deploy(() => props));
+    expect([during.subject.namespace, during.nodeClass]).toEqual([before.subject.namespace, before.nodeClass]);
+    expect(during.values).toMatchObject(before.values);
+    expect(during.values.settings).toMatchObject({ clusterName: CLUSTER, interruptionQueue: expect.stringContaining('Queue') });
+    expect(actionsOf(during.policies)).toContain('iam:CreateInstanceProfile');
+  });
+
+  test.each<[string, boolean | undefined, boolean, Overrides]>([
+    ['an imported cluster', true, true, () => ({})],
+    ['a cluster that has it off', undefined, true, (stack) => ({ cluster: ownCluster(stack) })],
+    ['a cluster that has it on', true, false, (stack) => ({ cluster: ownCluster(stack, { enabled: true }) })],
+  ])('zonalShift on %s sets the value to %s (warning: %s)', (_, value, warns, overrides) => {
+    const subject = karpenterIam((stack) => ({ zonalShift: true, ...overrides(stack) }));
+    expect([subject.helmValues.settings.enableZonalShift, subject.controller.helmValues.settings.enableZonalShift]).toEqual([value, undefined]);
+    expect(warnings(subject)).toEqual(warns ? ['zonalShiftUnconfirmed'] : []);
   });
 
   test('gives both roles the path and the boundary, and the controller its name', () => {
@@ -190,6 +208,11 @@ describe('KarpenterIam', () => {
     ['instanceProfiles is missing', (stack) => ({ version: '0.31.5', nodeRoles: [role(stack, 'node')] })],
     ['clusterEndpoint is missing', () => ({ version: '0.24.0' })],
     ['clusterEndpoint is "alpha.example.com"', () => ({ clusterEndpoint: 'alpha.example.com' })],
+    ['capacityReservationTags[0] has no tag', () => ({ capacityReservationTags: [{}] })],
+    ['capacityReservationTags is an object, which is not a list', () => ({ capacityReservationTags: { team: 'ml' } })],
+    ['snapshotTags[0].team is "m*"', () => ({ snapshotTags: [{ team: 'm*' }] })],
+    ['snapshotTags[0].team is "${aws:userid}"', () => ({ snapshotTags: [{ team: '${aws:userid}' }] })],
+    ['snapshotTags[0] (a key) is "*"', () => ({ snapshotTags: [{ '*': 'ml' }] })],
     ['subnets is empty', () => ({ subnets: [] })],
     ['amiParameters[0] is missing or of the wrong type', () => ({ amiParameters: ['/images/*'] })],
   ])('refuses: %s', (message, overrides) => {

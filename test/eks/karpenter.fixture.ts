@@ -17,6 +17,7 @@ const current: Fixture = {
     'capacity-reservations': () => ({ capacityReservationIds: ['cr-0aaaaaaaaaaaaaaa1'] }),
     'placement-groups': () => ({ placementGroupNames: ['alpha-pg'] }),
     'snapshots': () => ({ snapshotIds: ['snap-0aaaaaaaaaaaaaaa1'] }),
+    'by-tag': () => ({ capacityReservationTags: [{ team: 'ml', env: 'prod' }, { pool: '*' }], snapshotTags: [{ purpose: 'image cache' }] }),
     'ami-owners': () => ({ amiOwners: ['amazon', ACCOUNT, '444455556666'] }),
     'ami-parameters': (stack) => ({ amiParameters: [amiParameter(stack)] }),
   },

@@ -18,6 +18,7 @@ export const fixtures: Fixture[] = [{
     }),
     'extra-security-groups': (stack) => ({ securityGroups: [securityGroup(stack, 'sg-0ccccccccccccccc3')] }),
     'waf': () => ({ webAclArns: [arn('wafv2', 'regional/webacl/shop/aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa')] }),
+    'waf-prefix': () => ({ webAclNamePrefixes: ['team-'] }),
     'shield': () => ({ shield: true }),
     'cognito': (stack) => ({
       userPools: [once(stack, 'UserPool', (id) => cognito.UserPool.fromUserPoolArn(stack, id, arn('cognito-idp', 'userpool/us-west-2_shop')))],

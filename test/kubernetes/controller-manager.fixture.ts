@@ -1,6 +1,6 @@
 import { ControllerManagerRole } from '../../src';
 import { Fixture } from '../support/fixture';
-import { key, vpc } from '../support/world';
+import { key, securityGroup, vpc } from '../support/world';
 
 export const fixtures: Fixture[] = [{
   construct: ControllerManagerRole,
@@ -8,6 +8,8 @@ export const fixtures: Fixture[] = [{
   props: (stack, clusterName) => ({ clusterName, vpc: vpc(stack) }),
   features: {
     'routes': () => ({ routes: true }),
+    'tagging': () => ({ tagging: true }),
+    'extra-security-groups': (stack) => ({ securityGroups: [securityGroup(stack, 'sg-0ccccccccccccccc3')] }),
     'kms': (stack) => ({ volumeKeys: [key(stack)] }),
     'capa-bootstrap': () => ({ clusterApiBootstrap: true }),
     'ecr-pull': () => ({ ecrPull: true }),

@@ -9,6 +9,7 @@ export const fixtures: Fixture[] = [{
   props: () => ({}),
   features: {
     'ecr-pull': () => ({ ecrPull: true }),
+    'ecr-cache': () => ({ ecrCachePrefixes: ['docker-hub'] }),
     'ssm': () => ({ sessionManager: true }),
     'capa-bootstrap': (_, clusterName) => ({ clusterApiBootstrap: true, clusterName }),
   },
@@ -16,8 +17,5 @@ export const fixtures: Fixture[] = [{
     'ecr-repositories': (stack) => ({
       ecrRepositories: [once(stack, 'Web', (id) => ecr.Repository.fromRepositoryArn(stack, id, `arn:aws:ecr:${REGION}:${ACCOUNT}:repository/apps/web`))],
     }),
-  },
-  keptOnUpstreamsWord: {
-    'ecr:BatchImportUpstreamImage': 'AmazonEC2ContainerRegistryPullOnly has it, for the first pull through a cache.',
   },
 }];

@@ -3,11 +3,11 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as s3 from 'aws-cdk-lib/aws-s3';
 import { parse } from 'yaml';
 import { clusterIam, ID, outputs, warnings, zone, ZONE_ROLE_ARN, zoneRole } from './world';
-import { Identity, OpenShiftClusterIam, OpenShiftClusterIamProps, OperatorCredentials } from '../../src';
+import { Identity, OpenShiftClusterIam, OpenShiftClusterIamProps, OpenShiftOperator, OperatorCredentials } from '../../src';
 import { actionsOf, deployedPolicies, Deployment, statementsOf } from '../support/deploy';
 import { findings } from '../support/packs';
 import { trusts } from '../support/simulate';
-import { ACCOUNT, deployTime, ISSUER, key, KEY_ARN, newStack, provider, role, vpc, VPC_ID } from '../support/world';
+import { ACCOUNT, deployTime, ISSUER, key, KEY_ARN, newStack, provider, role, securityGroup, vpc, VPC_ID } from '../support/world';
 
 type Props = (stack: Stack) => Partial<OpenShiftClusterIamProps>;
 
@@ -142,6 +142,14 @@ describe('each operator', () => {
     });
   });
 
+  test('is a typed member, as is the installer', () => {
+    expect(Object.keys(sts.cluster.operatorRoles!)).toEqual(Object.values(OpenShiftOperator));
+    expect(sts.cluster.operatorRoles!.ingress).toBe(sts.cluster.operators!.ingress);
+    expect(users.cluster.operatorUsers!.ingress).toBe(users.cluster.operators!.ingress);
+    expect(sts.cluster.installerRole).toBe(sts.cluster.installer);
+    expect([sts.cluster.operatorUsers, users.cluster.operatorRoles, sts.cluster.installerUser]).toEqual([undefined, undefined, undefined]);
+  });
+
   test('has its secret key in Secrets Manager only', () => {
     const { Resources, Outputs } = new Deployment(users.stack).template;
     const holders = Object.values<any>({ ...Resources, ...Outputs }).filter((each) => JSON.stringify(each).includes('SecretAccessKey'));
@@ -189,7 +197,7 @@ describe('the install-config lines', () => {
       credentialsMode: 'Manual',
       controlPlane: { name: 'master', platform: { aws: { iamProfile: 'alpha-control-plane' } } },
       compute: [{ name: 'worker', platform: { aws: { iamProfile: 'alpha-worker' } } }],
-      platform: { aws: { region: 'us-west-2', hostedZone: 'Z0ALPHAPRIVATE', hostedZoneRole: ZONE_ROLE_ARN } },
+      platform: { aws: { region: 'us-west-2', hostedZone: 'Z0ALPHAPRIVATE', hostedZoneRole: ZONE_ROLE_ARN, defaultMachinePlatform: { iamProfile: 'alpha-worker' } } },
     });
   });
 
@@ -229,6 +237,34 @@ test('hands each option to its part', () => {
   expect(JSON.stringify(roles)).toContain('role/pipeline');
 });
 
+test('the machine API can replace the installer\'s machines, and the controller manager can open the nodes\' untagged groups', () => {
+  const { stack, cluster } = create((each) => ({
+    installer: { securityGroups: [securityGroup(each, 'sg-0c')], volumeKeys: [key(each)] },
+    machineApi: { securityGroups: [securityGroup(each, 'sg-0d')], volumeKeys: [] },
+  }));
+  const groups = (id: string, action: string) => resourcesFor(cluster, id, action).flatMap((arn) => arn.match(/sg-0.$/) ?? []);
+  expect(groups('MachineApi', 'ec2:RunInstances')).toEqual(['sg-0d', 'sg-0c']);
+  expect(resourcesFor(cluster, 'MachineApi', 'kms:CreateGrant')).toEqual([KEY_ARN]);
+  expect(groups('ControlPlane', 'ec2:AuthorizeSecurityGroupIngress')).toEqual(['sg-0d']);
+
+  const { installerRole, operatorRoles } = cluster;
+  const admitted = cluster.volumeKeyPolicyStatements.map((statement) => stack.resolve(statement.toStatementJson()).Principal.AWS);
+  expect(admitted).toEqual([installerRole, operatorRoles!.machineApi, operatorRoles!.ebsCsi].flatMap((each) => Array(2).fill(stack.resolve(each!.role.roleArn))));
+});
+
+test('an operator that is off gets no identity and no Secret, and a grant to it warns', () => {
+  const { stack, cluster } = create(() => ({ disabledOperators: [OpenShiftOperator.IMAGE_REGISTRY] }));
+  cluster.operators!.imageRegistry.grantPrincipal.addToPrincipalPolicy(new iam.PolicyStatement({ actions: ['s3:GetObject'], resources: ['*'] }));
+  expect(Object.keys(outputs(stack)).filter((name) => name.endsWith('-credentials.yaml'))).toHaveLength(5);
+  expect(JSON.stringify(new Deployment(stack).template)).not.toMatch(/ImageRegistry/);
+  expect([cluster.operatorRoles!.imageRegistry, warnings(cluster)]).toEqual([undefined, [expect.stringContaining('s3:GetObject')]]);
+});
+
+test('privateZone without vpc warns from step one, because the installer rejects the pair', () => {
+  const props: Props = (stack) => ({ privateZone: zone(stack, 'Z0ALPHAPRIVATE') });
+  expect([STEP_ONE, {}].map((step) => warnings(create(props, step).cluster))).toEqual([['privateZoneNeedsVpc'], ['privateZoneNeedsVpc']]);
+});
+
 test('the longest namePrefix fits IAM\'s limit on names', () => {
   const roles = new Deployment(create(() => ({ namePrefix: 'a'.repeat(43) })).stack).resources('AWS::IAM::Role');
   expect(Math.max(...roles.map(({ properties }) => properties.RoleName.length))).toBe(64);
@@ -238,6 +274,7 @@ test.each<[object, RegExp]>([
   [{ credentials: undefined }, /Cluster: credentials is undefined\. Give OperatorCredentials/],
   [{ credentials: OperatorCredentials.fromIssuerUrl('oidc.example.com') }, /issuer URL\) is "oidc.example.com"/],
   [{ credentials: OperatorCredentials.fromIssuerUrl('https://oidc.example.com/') }, /with no port, query or final slash/],
+  [{ disabledOperators: ['ImageRegistry'] }, /disabledOperators\[0\] is "ImageRegistry"\. Give a member of OpenShiftOperator/],
   [{ infrastructureId: '' }, /Cluster: infrastructureId is ""/],
   [{ installerVersion: '4.13' }, /installerVersion is "4.13"\. Give a release from 4.14 on/],
   [{ installerVersion: 4.20 }, /installerVersion is 4.2\./],

@@ -31,7 +31,7 @@ describe('an infrastructure ID', () => {
   });
 
   test.each([
-    [{ 'install-config.yaml': 'baseDomain: example.com' }, /Run openshift-install create manifests/],
+    [{ 'install-config.yaml': 'baseDomain: example.com' }, /Run openshift-install create manifests.* After destroy cluster, .* give the old ID/],
     [{ 'metadata.json': '{"clusterName": "alpha"}' }, /metadata.json: It has neither infraID nor status.infrastructureName/],
     [{ 'metadata.json': '\n{"infraID": "*"}' }, /metadata.json:2: The infrastructure ID is "\*"/],
     [{ [MANIFEST]: manifest, 'metadata.json': '{"infraID": "alpha-b2b2b"}' }, /are for alpha-x7k2p, but its metadata.json is for alpha-b2b2b/],

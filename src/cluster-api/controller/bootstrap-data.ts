@@ -1,16 +1,13 @@
-import { owned, tagsAsOwned, WorkloadCluster } from './cluster';
+import { owned, tagsAsOwned, UNCLAIMED, WorkloadCluster } from './cluster';
 import { s3 } from '../../permissions/actions';
-import { allOf, condition } from '../../permissions/conditions';
+import { allOf } from '../../permissions/conditions';
 import { bounded } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
-import { CLUSTER_API_ROLE_TAG } from '../../permissions/tags';
 
 /** The controller writes each machine's bootstrap data to a secret, and never reads it back. */
 export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
   // All clusters share this prefix, so the tags do the work.
   const resources = [env.arn('secretsmanager', 'secret:aws.cluster.x-k8s.io/*')];
-  // Every secret of every cluster has the role tag, so one without it is either being created or gone.
-  const unclaimed = condition('Null', `aws:ResourceTag/${CLUSTER_API_ROLE_TAG}`, 'true');
   return [
     bounded({
       actions: ['secretsmanager:CreateSecret'],
@@ -21,7 +18,7 @@ export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
     bounded({
       actions: ['secretsmanager:TagResource'],
       resources,
-      conditions: allOf(tagsAsOwned(name), unclaimed),
+      conditions: allOf(tagsAsOwned(name), UNCLAIMED),
       reason: 'AWS authorizes the tags in CreateSecret as a call of their own, and has no key that ties the two together.',
       risk: 'It can claim a secret under Cluster API\'s prefix that Cluster API did not create.',
     }),
@@ -34,7 +31,7 @@ export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
     bounded({
       actions: ['secretsmanager:DeleteSecret'],
       resources,
-      conditions: unclaimed,
+      conditions: UNCLAIMED,
       reason: 'The node usually deletes its secret first. A missing secret has no tags, and a refusal would stall the machine.',
       risk: 'It can delete a secret under Cluster API\'s prefix that Cluster API did not create.',
     }),

@@ -1,6 +1,6 @@
-import { Conditions, requestTag, resourceTag } from '../../permissions/conditions';
+import { condition, Conditions, requestTag, resourceTag } from '../../permissions/conditions';
 import { Environment } from '../../permissions/environment';
-import { clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
+import { CLUSTER_API_ROLE_TAG, clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
 
 /** The workload cluster to which the controller is confined. */
 export interface WorkloadCluster {
@@ -25,6 +25,9 @@ export function tagsAsOwned(name: string): Conditions {
 export function owned(name: string): Conditions {
   return resourceTag(clusterApiTag(name), OWNED);
 }
+
+/** All that Cluster API creates, for any cluster, has the role tag. Without it a resource is too new for IAM, is gone, or is not Cluster API's. */
+export const UNCLAIMED = condition('Null', `aws:ResourceTag/${CLUSTER_API_ROLE_TAG}`, 'true');
 
 /** The cloud controller manager or EKS created the resource for this cluster. */
 export function ownedByKubernetes(name: string): Conditions {

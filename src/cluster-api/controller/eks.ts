@@ -20,12 +20,13 @@ export function eksControlPlane({ env, kubernetesName }: WorkloadCluster): State
       risk: 'AWS does not authorize an EKS cluster\'s subnets or security groups, so it can name ones outside the cluster.',
     }),
     {
+      // AWS's own policies scope CreateCluster by this ARN, and none by its tags. Whichever AWS goes by, one of the two statements holds.
       actions: eks(
-        'CreateAccessEntry', 'CreateAddon', 'DeleteCluster', 'DescribeCluster', 'ListAccessEntries', 'ListAddons', 'ListIdentityProviderConfigs',
-        'TagResource', 'UpdateClusterConfig', 'UpdateClusterVersion',
+        'CreateAccessEntry', 'CreateAddon', 'CreateCluster', 'DeleteCluster', 'DescribeCluster', 'ListAccessEntries', 'ListAddons',
+        'ListIdentityProviderConfigs', 'TagResource', 'UpdateClusterConfig', 'UpdateClusterVersion',
       ),
       resources: [env.arn('eks', `cluster/${kubernetesName}`)],
-      reason: 'The controller configures, upgrades and deletes the cluster, and adds its add-ons and access entries.',
+      reason: 'The controller creates, configures, upgrades and deletes the cluster, and adds its add-ons and access entries.',
     },
     bounded({
       actions: eks(
@@ -56,7 +57,7 @@ export function passRolesToEks(roleArns: readonly string[]): Statement[] {
       actions: ['iam:PassRole'],
       resources: roleArns,
       conditions: equals('iam:PassedToService', 'eks.amazonaws.com'),
-      reason: 'Creating the cluster, a node group or an add-on hands its role to EKS.',
+      reason: 'Creating the cluster, a node group, an add-on or a nodes\' access entry hands its role to EKS.',
       risk: 'Whoever can create a node group or an add-on can run code with the permissions of its role.',
       prop: 'eksRoles',
     },

@@ -1,4 +1,4 @@
-import { namesOf, owned, ownedByKubernetes, tagsAsOwned, WorkloadCluster } from './cluster';
+import { namesOf, owned, ownedByKubernetes, tagsAsOwned, UNCLAIMED, WorkloadCluster } from './cluster';
 import { ec2, elb } from '../../permissions/actions';
 import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
@@ -31,6 +31,13 @@ export function apiLoadBalancer({ env, name }: WorkloadCluster): Statement[] {
       conditions: owned(name),
       reason: 'The load balancer follows the cluster\'s subnets, tags and control-plane machines, and goes with the cluster.',
       risk: 'AWS does not authorize a load balancer\'s subnets, security groups or targets, so it can name ones outside the cluster.',
+    }),
+    bounded({
+      actions: elb('ModifyTargetGroupAttributes'),
+      resources: ['additional-listener', 'apiserver-target'].map((prefix) => env.elb(`targetgroup/${prefix}-*`)),
+      conditions: UNCLAIMED,
+      reason: 'IAM may not see a new target group\'s tags yet. After a refusal the controller would create another, and never delete the first.',
+      risk: 'It can change the attributes of a target group that is named like Cluster API\'s, but that Cluster API did not create.',
     }),
   ];
 }

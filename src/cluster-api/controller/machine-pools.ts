@@ -20,9 +20,13 @@ export function machinePools(cluster: WorkloadCluster): Statement[] {
   return [
     regionalReads(
       env,
-      [...autoscaling('DescribeAutoScalingGroups', 'DescribeInstanceRefreshes', 'DescribeLifecycleHooks'), ...ec2('DescribeLaunchTemplateVersions')],
+      autoscaling('DescribeAutoScalingGroups', 'DescribeInstanceRefreshes', 'DescribeLifecycleHooks'),
       'Each reconciliation reads the present state of a pool.',
     ),
+    {
+      ...regionalReads(env, ec2('DescribeLaunchTemplateVersions'), 'The controller compares a pool\'s template with what the pool asks for.'),
+      risk: 'It can read the user data of every launch template in the region, which for other clusters\' pools holds their join tokens.',
+    },
     ...namesOf(cluster).flatMap((name) => [
       bounded({
         actions: [...autoscaling('CreateAutoScalingGroup'), ...ec2('CreateLaunchTemplate')],

@@ -1,8 +1,9 @@
-import { owned, RETAG_RISK, tagsAsOwned, WorkloadCluster } from './cluster';
+import { owned, RETAG_RISK, tagsAsOwned, UNCLAIMED, WorkloadCluster } from './cluster';
 import { ec2 } from '../../permissions/actions';
 import { allOf, condition, exceptTagKeys, requestTag } from '../../permissions/conditions';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Statement, whenGiven } from '../../permissions/statement';
 import { clusterTag, SHARED } from '../../permissions/tags';
 
 export function readNetwork({ env }: WorkloadCluster, vpcId: string | undefined): Statement[] {
@@ -60,6 +61,14 @@ export function managedNetwork({ env, name }: WorkloadCluster): Statement[] {
       reason: 'The controller connects the parts of its network, keeps their tags current, and takes them apart with the cluster.',
       risk: RETAG_RISK,
     }),
+    residual({
+      actions: ec2('AttachInternetGateway'),
+      resources: env.everyEc2('internet-gateway'),
+      conditions: UNCLAIMED,
+      reason: 'IAM may not see a new gateway\'s tags yet. After a refusal the controller would create another, and never delete the first.',
+      risk: 'It can attach an unattached internet gateway that Cluster API did not create to its own VPC.',
+      findings: [UNBOUNDED_WRITE],
+    }),
   ];
 }
 
@@ -97,6 +106,25 @@ export function usersNetwork({ env, kubernetesName }: WorkloadCluster, vpcId: st
       risk: 'It can write any tag on these subnets but Cluster API\'s own.',
     }),
   ];
+}
+
+/** From 2.8 the controller tags the NAT gateways whose addresses it admits to the API's load balancer, and stops if it may not. */
+export function tagUsersNatGateways({ env, name }: WorkloadCluster, gatewayIds: readonly string[] | undefined): Statement[] {
+  const statement = {
+    actions: ec2('CreateTags'),
+    conditions: tagsAsOwned(name),
+    reason: 'The controller names and tags the NAT gateways of your public subnets, unless its gate TagUnmanagedNetworkResources is off.',
+  };
+  if (gatewayIds !== undefined) {
+    return whenGiven('natGateways', gatewayIds, (ids) => [{ ...statement, resources: ids.map((id) => env.ec2(`natgateway/${id}`)) }]);
+  }
+  // AWS has no key for a NAT gateway's VPC, and one that clusters share already has the first one's tags.
+  return [residual({
+    ...statement,
+    resources: env.everyEc2('natgateway'),
+    risk: 'It can write any tag on any NAT gateway of the region, which gives it no right to that gateway. natGateways narrows that.',
+    findings: [UNBOUNDED_WRITE],
+  })];
 }
 
 export function securityGroups({ env, name }: WorkloadCluster): Statement[] {

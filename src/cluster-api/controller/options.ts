@@ -1,4 +1,4 @@
-import type { ISecurityGroupRef, ISubnetRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { INatGatewayRef, ISecurityGroupRef, ISubnetRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
 import type { IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import type { IBucketRef } from 'aws-cdk-lib/aws-s3';
@@ -27,6 +27,16 @@ export interface ClusterApiOptions {
   readonly subnets?: ISubnetRef[];
 
   /**
+   * The NAT gateways in the cluster's public subnets of `vpc`, which the controller renames and tags. If it may not, the cluster never
+   * becomes ready.
+   *
+   * Give an empty list if there are none, or if the controller runs with `TAG_UNMANAGED_NETWORK_RESOURCES=false`.
+   *
+   * @default - with `vpc`, any NAT gateway of the region
+   */
+  readonly natGateways?: INatGatewayRef[];
+
+  /**
    * Your own security groups that machines join: `additionalSecurityGroups` and `securityGroupOverrides`.
    *
    * The controller cannot change their rules.
@@ -38,7 +48,8 @@ export interface ClusterApiOptions {
   /**
    * Whether it manages `AWSMachinePool`s and, with `eks`, `AWSManagedMachinePool`s.
    *
-   * This gets round the limit on the roles that it can pass: Auto Scaling launches a template's newest version without checking it.
+   * Warning: the controller can then launch instances with any instance profile in the account, because Auto Scaling launches a
+   * template's newest version without checking it.
    *
    * @default false
    */
@@ -59,14 +70,17 @@ export interface ClusterApiOptions {
   readonly eks?: boolean;
 
   /**
-   * The `spec.eksClusterName` of the `AWSManagedControlPlane`. Where that is unset, the controller chooses `NAMESPACE_NAME`.
+   * The `spec.eksClusterName` of the `AWSManagedControlPlane`.
+   *
+   * Where that is unset, the controller joins the namespace and the name of that object, not of the `Cluster`: `default_prod-control-plane`.
    *
    * @default - `clusterName`, with a warning
    */
   readonly eksClusterName?: string;
 
   /**
-   * Roles that it can pass to EKS but not to instances: the cluster's role, and those of add-ons.
+   * Roles that it can pass to EKS but not to instances: the cluster's role, those of add-ons, and those of `accessEntries` of type
+   * `ec2_linux` or `ec2_windows`, such as Karpenter's node role.
    *
    * @default - only the nodes' roles
    */

@@ -4,8 +4,8 @@ import { eksControlPlane, eksNodeGroups, passRolesToEks } from './eks';
 import { apiLoadBalancer, cleanUpAfterServices } from './load-balancers';
 import { MACHINE_POOL_RISK, machinePools, testLaunch } from './machine-pools';
 import { JOIN_SECURITY_GROUPS, launchInManagedSubnets, machines } from './machines';
-import { managedNetwork, readNetwork, s3Endpoint, securityGroups, usersNetwork } from './network';
-import { ClusterApiControllerOptions } from './options';
+import { managedNetwork, readNetwork, s3Endpoint, securityGroups, tagUsersNatGateways, usersNetwork } from './network';
+import { ClusterApiControllerOptions, ClusterApiOptions } from './options';
 import { BOOTSTRAP_SECRET_KEY } from '../../kubernetes/node-permissions';
 import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
@@ -22,15 +22,17 @@ const EKS_CLUSTER_NAME: Format = {
   longest: 100,
 };
 
+const NAT_GATEWAY_ID: Format = { description: 'a NAT gateway whose ID is like nat-0123456789abcdef0', pattern: /^nat-[0-9a-z]+$/, longest: 21 };
+
 const MACHINE_POOL_WARNING: Warning = {
   id: 'machinePoolsPassAnyRole',
-  message: `machinePools gets round the limit that nodeRoles sets. ${MACHINE_POOL_RISK} Machine deployments have no such gap.`,
+  message: `With machinePools, nodeRoles no longer limits the roles that instances can get. ${MACHINE_POOL_RISK} Machine deployments have no such gap.`,
 };
 
 const EKS_NAME_WARNING: Warning = {
   id: 'eksClusterNameAssumed',
-  message: 'The policies take the EKS cluster\'s name to be clusterName, but the controller\'s own default is NAMESPACE_NAME. ' +
-    'Give the same eksClusterName here and in the AWSManagedControlPlane.',
+  message: 'The policies take the EKS cluster\'s name to be clusterName, but the controller\'s own default is the namespace and the name ' +
+    'of the AWSManagedControlPlane, such as default_prod-control-plane. Give the same eksClusterName here and there.',
 };
 
 /** The permissions of Cluster API Provider AWS, 2.6 or later, over one workload cluster. */
@@ -45,7 +47,10 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
   const cluster: WorkloadCluster = { env, name, kubernetesName };
 
   const vpcId = inputs.vpcId(options.vpc);
-  const subnetIds = usersSubnetIds(inputs, options);
+  checkPartsOfVpc(inputs, options);
+  const subnetIds = inputs.subnetIds(options.subnets);
+  const natGatewayIds = options.natGateways &&
+    inputs.list('natGateways', options.natGateways, (prop, gateway) => inputs.text(prop, gateway?.natGatewayRef?.natGatewayId, NAT_GATEWAY_ID));
   const nodeRoleArns = inputs.nodeRoleArns(options.nodeRoles);
   const eksRoleArns = inputs.passedRoleArns('eksRoles', options.eksRoles);
   const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
@@ -62,7 +67,11 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
         ...whenGiven('vpc', vpcId ? [vpcId] : [], ([id]) => usersNetwork(cluster, id, subnetIds)),
         ...securityGroups(cluster),
       ],
-      LoadBalancerPolicy: [...apiLoadBalancer(cluster), ...cleanUpAfterServices(cluster)],
+      LoadBalancerPolicy: [
+        ...apiLoadBalancer(cluster),
+        ...cleanUpAfterServices(cluster),
+        ...whenOn('vpc', vpcId !== undefined, tagUsersNatGateways(cluster, natGatewayIds)),
+      ],
       MachinePolicy: [...machines(cluster), ...vpcId ? [] : [launchInManagedSubnets(cluster)]],
       LaunchInputPolicy: [
         passNodeRoles(env, nodeRoleArns),
@@ -103,7 +112,7 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
   });
 }
 
-function usesEks(inputs: Inputs, options: ClusterApiControllerOptions): boolean {
+export function usesEks(inputs: Inputs, options: ClusterApiOptions): boolean {
   const given = (['eksClusterName', 'eksRoles'] as const).find((prop) => options[prop] !== undefined);
   const on = inputs.flag('eks', options.eks, given !== undefined);
   if (given && !on) {
@@ -112,9 +121,9 @@ function usesEks(inputs: Inputs, options: ClusterApiControllerOptions): boolean 
   return on;
 }
 
-function usersSubnetIds(inputs: Inputs, { vpc, subnets }: ClusterApiControllerOptions): string[] {
-  if (subnets !== undefined && vpc === undefined) {
-    inputs.fail('vpc', 'is missing, although subnets is given', 'Give the VPC that holds those subnets.');
+function checkPartsOfVpc(inputs: Inputs, options: ClusterApiOptions): void {
+  const given = (['subnets', 'natGateways'] as const).find((prop) => options[prop] !== undefined);
+  if (given && options.vpc === undefined) {
+    inputs.fail('vpc', `is missing, although ${given} is given`, 'Give the VPC that holds them.');
   }
-  return inputs.subnetIds(subnets);
 }

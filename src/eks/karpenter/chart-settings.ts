@@ -3,6 +3,7 @@ import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import { Construct } from 'constructs';
 import { clusterResourceOf } from '../../identity/eks-cluster';
 import type { IQueue, IQueueRef } from 'aws-cdk-lib/aws-sqs';
+import { usesReservations } from './launch';
 import { KarpenterOptions } from './options';
 import { Releases } from './releases';
 import { Format } from '../../permissions/formats';
@@ -22,7 +23,7 @@ export function chartSettings(inputs: Inputs, releases: Releases, options: Karpe
     },
     ...releases.from('0.32') && { ...cluster, ...queueName && { interruptionQueue: queueName } },
     // The gate is on by default only from v1.6.
-    ...options.capacityReservationIds?.length && releases.from('1.3') && { featureGates: { reservedCapacity: true } },
+    ...usesReservations(options) && releases.from('1.3') && { featureGates: { reservedCapacity: true } },
   };
 }
 

@@ -1,9 +1,11 @@
 import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import { usesReservations } from './launch';
 import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
 
 /** What a node class must name, so that Karpenter's calls are those that its role allows. */
 export interface Installation {
+  /** During an upgrade the old release alone: its manifest fits both charts, and the new one's only the new CRDs. */
   readonly releases: Releases;
   readonly options: KarpenterFeatures;
   readonly clusterName: string;
@@ -26,6 +28,7 @@ export function starterNodeClass(installation: Installation): object {
       ...images(installation),
       ...network(installation),
       ...nodeIdentity(installation),
+      ...reservations(installation),
       ...key && {
         blockDeviceMappings: [{ deviceName: '/dev/xvda', ebs: { volumeSize: '20Gi', volumeType: 'gp3', encrypted: true, kmsKeyID: key.keyRef.keyArn } }],
       },
@@ -56,6 +59,17 @@ function network({ releases, clusterName, subnetIds }: Installation): object {
     : { subnetSelector: byId ? { 'aws-ids': subnetIds.join(',') } : discovery, securityGroupSelector: clusterGroup };
 }
 
-function nodeIdentity({ nodeRole, instanceProfile }: Installation): object {
-  return instanceProfile ? { instanceProfile: instanceProfile.instanceProfileRef.instanceProfileName } : { role: nodeRole.roleRef.roleName };
+function nodeIdentity({ releases, nodeRole, instanceProfile }: Installation): object {
+  if (instanceProfile) {
+    return { instanceProfile: instanceProfile.instanceProfileRef.instanceProfileName };
+  }
+  return releases.from('0.32') ? { role: nodeRole.roleRef.roleName } : {};
+}
+
+/** With the gate for reservations on, a launch that selects none no longer falls into an open one. */
+function reservations({ releases, options }: Installation): object {
+  const { capacityReservationIds = [], capacityReservationTags = [] } = options;
+  return usesReservations(options) && releases.from('1.3')
+    ? { capacityReservationSelectorTerms: [...capacityReservationIds.map((id) => ({ id })), ...capacityReservationTags.map((tags) => ({ tags }))] }
+    : {};
 }

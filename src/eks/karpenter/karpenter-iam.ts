@@ -112,23 +112,31 @@ export class KarpenterIam extends Construct {
     const roleName = inputs.optionalText('controllerRoleName', props.controllerRoleName, FORMATS.iamName);
     this.controller = new KarpenterRole(this, 'Controller', { ...props, roleName, clusterName, nodeRoles, instanceProfiles, interruptionQueue });
 
+    const running = new Releases(inputs, { version: props.upgradingFrom ?? props.version });
+    const oldProfile = running.before('0.32') ? this.nodes?.instanceProfile : undefined;
     this.installation = {
-      releases,
+      releases: running,
       options: props,
       clusterName,
       nodeRole: nodeRoles[0],
-      instanceProfile: instanceProfiles?.[0],
+      instanceProfile: instanceProfiles?.[0] ?? oldProfile,
       subnetIds: inputs.subnetIds(props.subnets),
     };
     this.namespace = this.controller.namespace;
     this.serviceAccountNames = this.controller.serviceAccountNames;
     this.serviceAccountAnnotations = this.controller.serviceAccountAnnotations;
-    const { helmValues } = this.controller;
+    const { settings, ...values } = this.controller.helmValues;
     const zonalShift = props.zonalShift && releases.from('1.12') ? zonalShiftSettings(this, props.cluster) : {};
-    this.helmValues = { ...helmValues, settings: { ...helmValues.settings, ...zonalShift } };
+    // Provisioners that name no profile rely on this one for as long as they exist.
+    const provisioners = oldProfile && { aws: { ...settings.aws, defaultInstanceProfile: oldProfile.instanceProfileName } };
+    this.helmValues = { ...values, settings: { ...settings, ...provisioners, ...zonalShift } };
   }
 
-  /** A manifest to start from: an `EC2NodeClass` called `default`, or before Karpenter 0.32 an `AWSNodeTemplate`. */
+  /**
+   * A manifest to start from: an `EC2NodeClass` called `default`, or before Karpenter 0.32 an `AWSNodeTemplate`.
+   *
+   * While `upgradingFrom` is set it stays that release's manifest, because the new CRDs arrive only with the new chart.
+   */
   public starterNodeClass(): Record<string, any> {
     const { amiOwners } = this.installation.options;
     if (amiOwners && !amiOwners.includes('amazon') && !usesAmiParameters(this.installation)) {

@@ -119,6 +119,7 @@ function checkIdentity(scope: Construct, { workload, podIdentity }: BoundIdentit
   }
   Annotations.of(scope).addWarningV2(
     'cdk-k8s-least-privilege:karpenterNamespaceMoved',
-    `${move}, so the role trusts both. Without upgradingFrom it will trust kube-system alone: if Karpenter stays where it is, set namespace.`,
+    `${move}, so the role trusts both. Without upgradingFrom it will trust kube-system alone, and this construct's namespace will change ` +
+    'to that. If Karpenter stays where it is, set namespace.',
   );
 }

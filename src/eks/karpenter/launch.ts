@@ -1,7 +1,11 @@
 import { KarpenterCluster } from './cluster';
+import { KarpenterFeatures } from './options';
+import { whenTagged } from '../../kubernetes/tag-selectors';
 import { condition, equals } from '../../permissions/conditions';
+import { Context } from '../../permissions/context';
+import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, residual } from '../../permissions/recipes';
-import { Statement, whenGiven } from '../../permissions/statement';
+import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 
 /** EC2 authorizes the RunInstances behind a fleet as the caller too. */
 export const LAUNCH = ['ec2:CreateFleet', 'ec2:RunInstances'];
@@ -60,11 +64,40 @@ export function launchFromSnapshots({ env }: KarpenterCluster, snapshotIds: read
   }]);
 }
 
+/** Whether any prop selects a capacity reservation. */
+export function usesReservations({ capacityReservationIds, capacityReservationTags }: KarpenterFeatures): boolean {
+  return !!(capacityReservationIds?.length || capacityReservationTags?.length);
+}
+
 export function launchIntoReservations({ env }: KarpenterCluster, reservationIds: readonly string[]): Statement[] {
   return whenGiven('capacityReservationIds', reservationIds, (ids) => [
-    regionalReads(env, ['ec2:DescribeCapacityReservations'], 'Karpenter resolves the capacity reservations that a node class selects.'),
+    readReservations(env),
     bounded({ actions: LAUNCH, resources: ids.map((id) => env.sharedEc2(`capacity-reservation/${id}`)), reason: 'Nodes launch into these capacity reservations.' }),
   ]);
+}
+
+/** Reservations and snapshots whose IDs change too often to list. */
+export function launchWithTagged({ env, inputs }: Context, options: KarpenterFeatures): Statement[] {
+  const { capacityReservationIds, capacityReservationTags, snapshotTags } = options;
+  return [
+    ...whenTagged(inputs, 'capacityReservationTags', capacityReservationTags, (conditions) => bounded({
+      actions: LAUNCH,
+      resources: [env.sharedEc2('capacity-reservation/*')],
+      conditions,
+      reason: 'Nodes launch into the capacity reservations that have these tags.',
+    })),
+    ...capacityReservationIds?.length ? [] : whenOn('capacityReservationTags', usesReservations(options), [readReservations(env)]),
+    ...whenTagged(inputs, 'snapshotTags', snapshotTags, (conditions) => bounded({
+      actions: LAUNCH,
+      resources: [env.ownerlessEc2('snapshot/*')],
+      conditions,
+      reason: 'A node\'s volumes may start from the snapshots that have these tags.',
+    })),
+  ];
+}
+
+function readReservations(env: Environment): Statement {
+  return regionalReads(env, ['ec2:DescribeCapacityReservations'], 'Karpenter resolves the capacity reservations that a node class selects.');
 }
 
 export function launchIntoPlacementGroups({ env }: KarpenterCluster, groupNames: readonly string[]): Statement[] {
@@ -72,4 +105,14 @@ export function launchIntoPlacementGroups({ env }: KarpenterCluster, groupNames:
     regionalReads(env, ['ec2:DescribePlacementGroups'], 'Karpenter resolves the placement group that a node class selects.'),
     bounded({ actions: LAUNCH, resources: names.map((name) => env.sharedEc2(`placement-group/${name}`)), reason: 'Nodes launch into these placement groups.' }),
   ]);
+}
+
+export function launchIntoPlacementGroupsById({ env }: KarpenterCluster, groupNames: readonly string[]): Statement[] {
+  return whenGiven('placementGroupNames', groupNames, (names) => [residual({
+    actions: LAUNCH,
+    resources: [env.sharedEc2(`placement-group/pg-${'?'.repeat(17)}`)],
+    conditions: condition('StringEqualsIfExists', 'ec2:PlacementGroupName', names),
+    reason: 'Karpenter gives EC2 a placement group\'s ID, and AWS\'s sources disagree on whether the ARN then holds the ID or the name.',
+    risk: 'If AWS presents a group by its ID and without its name, a node can join any placement group.',
+  })]);
 }

@@ -15,7 +15,7 @@ export function nodePermissions(context: Context, clusterName: string, options: 
     policies: {
       NodePolicy: [
         ...joinCluster(env, clusterName),
-        ...pullImages(context, { ecrPull: options.ecrPull ?? true, ecrRepositories: options.ecrRepositories }),
+        ...pullImages(context, { ...options, ecrPull: options.ecrPull ?? true }),
         ...sessionManager(context, options),
       ],
       NetworkPolicy: whenOn('vpcCni', inputs.flag('vpcCni', options.vpcCni, true), vpcCni(env, clusterName, inputs.vpcId(options.vpc))),

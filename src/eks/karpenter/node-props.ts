@@ -65,6 +65,14 @@ export interface KarpenterNodeRoleProps extends RoleOptions {
   readonly ecrRepositories?: IRepositoryRef[];
 
   /**
+   * The repository prefixes of this account's pull-through cache rules, such as `docker-hub`. The first pull of an image creates its
+   * repository, and is refused without this.
+   *
+   * @default - only repositories that exist already
+   */
+  readonly ecrCachePrefixes?: string[];
+
+  /**
    * Whether Session Manager may open a shell on the node. Unlike AWS's managed policy, this reads no SSM parameter.
    *
    * @default false

@@ -82,11 +82,29 @@ export interface KarpenterFeatures {
   readonly snapshotIds?: string[];
 
   /**
-   * The capacity reservations that nodes may launch into, from Karpenter 1.3.
+   * More such snapshots, by their tags, so that a rebuilt snapshot needs no deployment.
+   *
+   * One must have all the tags of one entry, and the value `*` stands for any. Another account's tags are not shared with yours.
+   *
+   * @default - none
+   */
+  readonly snapshotTags?: Record<string, string>[];
+
+  /**
+   * The capacity reservations that nodes may launch into, from Karpenter 1.3. The `NodePool` must allow the capacity type `reserved`.
    *
    * @default - none
    */
   readonly capacityReservationIds?: string[];
+
+  /**
+   * More such reservations, by the `tags` of `capacityReservationSelectorTerms`.
+   *
+   * One must have all the tags of one entry, and the value `*` stands for any. Another account's tags are not shared with yours.
+   *
+   * @default - none
+   */
+  readonly capacityReservationTags?: Record<string, string>[];
 
   /**
    * The placement groups that nodes may join, from Karpenter 1.11.

@@ -1,7 +1,10 @@
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { KarpenterCluster } from './cluster';
 import { instanceProfiles } from './instance-profiles';
-import { launchFromImages, launchFromSnapshots, launchInNetwork, launchIntoPlacementGroups, launchIntoReservations, launchUntagged } from './launch';
+import {
+  launchFromImages, launchFromSnapshots, launchInNetwork, launchIntoPlacementGroups, launchIntoPlacementGroupsById, launchIntoReservations,
+  launchUntagged, launchWithTagged,
+} from './launch';
 import { launchForNodePools, manageNodePoolNodes } from './node-pools';
 import { KarpenterOptions } from './options';
 import { serveProvisioners } from './provisioners';
@@ -31,6 +34,7 @@ export function karpenterPermissions(context: Context, options: KarpenterOptions
   const cluster: KarpenterCluster = { env, name: inputs.text('clusterName', options.clusterName, FORMATS.clusterName), releases };
   const vpcId = inputs.vpcId(options.vpc);
   const amiOwners = inputs.texts('amiOwners', inputs.notEmpty('amiOwners', options.amiOwners, 'List at least one owner, or leave it out.'), AMI_OWNER);
+  const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);
   const usersProfiles = inputs.instanceProfileArns(
     inputs.notEmpty('instanceProfiles', options.instanceProfiles, 'List the profiles that your node classes name, or leave it out.'),
   );
@@ -56,8 +60,9 @@ export function karpenterPermissions(context: Context, options: KarpenterOptions
         ...useVolumeKeys(env, inputs.keyArns('volumeKeys', options.volumeKeys)),
         ...launchFromSnapshots(cluster, inputs.texts('snapshotIds', options.snapshotIds, FORMATS.snapshotId)),
         ...launchIntoReservations(cluster, inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId)),
-        ...launchIntoPlacementGroups(cluster, inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName)),
+        ...launchIntoPlacementGroups(cluster, placementGroupNames),
       ],
+      SelectorPolicy: [...launchWithTagged(context, options), ...launchIntoPlacementGroupsById(cluster, placementGroupNames)],
       InstanceProfilePolicy: instanceProfiles(cluster, usersProfiles.length > 0),
     },
     ruledOut: { 'ssm-image': 'Karpenter resolves aliases itself, and launches by image ID.' },
@@ -137,6 +142,7 @@ function versionWarnings(options: KarpenterOptions, releases: Releases): Warning
   const features: [prop: string, used: boolean | undefined, since: string][] = [
     ['amiParameters', !!options.amiParameters?.length, '1.4'],
     ['capacityReservationIds', !!options.capacityReservationIds?.length, '1.3'],
+    ['capacityReservationTags', !!options.capacityReservationTags?.length, '1.3'],
     ['placementGroupNames', !!options.placementGroupNames?.length, '1.11'],
     ['zonalShift', options.zonalShift, '1.12'],
   ];

@@ -14,6 +14,14 @@ const WEB_ACL_ARN: Format = {
   longest: 231,
 };
 
+const WEB_ACL_PREFIX: Format = {
+  description: 'the start of a web ACL\'s name, with no wildcard: up to 128 letters, digits, dashes and underscores',
+  pattern: /^[\w-]+$/,
+  longest: 128,
+};
+
+const USE_WEB_ACLS = { actions: ['wafv2:AssociateWebACL', 'wafv2:GetWebACL'], reason: 'An annotation puts one of these web ACLs on a load balancer.' };
+
 const USER_POOL_ARN: Format = {
   description: 'the ARN of one user pool, with no wildcard',
   pattern: /^arn:[a-z-]+:cognito-idp:[a-z0-9-]+:\d+:userpool\/[\w-]+$/,
@@ -33,11 +41,45 @@ export function usersResources({ env, inputs }: Context, options: LoadBalancerCo
   ];
 }
 
+/** An annotation that turns WAF or Shield off still makes the controller read the present state, and a refusal leaves the Ingress without an address. */
+export function readProtections(env: Environment): Statement[] {
+  const risk = 'It can learn which web ACL any resource of the region has.';
+  return [
+    residual({
+      actions: ['wafv2:GetWebACLForResource'],
+      resources: ['*'],
+      conditions: env.inRegion(),
+      reason: 'Any WAFv2 annotation, even none, reads the association. AWS\'s own sources disagree on the resource that this is authorized on.',
+      risk,
+    }),
+    residual({
+      actions: ['elasticloadbalancing:GetLoadBalancerWebACL', 'waf-regional:GetWebACLForResource'],
+      resources: [env.elb('loadbalancer/app/*')],
+      reason: 'WAF reads the load balancer with the rights of the caller, and a WAF Classic annotation of none reads that association.',
+      risk,
+    }),
+    residual({
+      actions: ['shield:DescribeProtection'],
+      resources: [everyProtection(env)],
+      reason: 'Any Shield annotation, even false, reads the load balancer\'s protection, which has no tags.',
+      risk: 'It can read any Shield Advanced protection of the account.',
+    }),
+  ];
+}
+
 /** WAF, Shield and Cognito, which annotations ask for. */
 export function protections({ env, inputs }: Context, options: LoadBalancerControllerRoleProps, ours: Conditions): Statement[] {
   const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.text(prop, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
+  const webAclArns = inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN);
+  const prefixes = inputs.texts('webAclNamePrefixes', options.webAclNamePrefixes, WEB_ACL_PREFIX);
   return [
-    ...whenGiven('webAclArns', inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN), (arns) => firewall(env, arns, ours)),
+    ...whenGiven('webAclArns', webAclArns, (resources) => [{ ...USE_WEB_ACLS, resources }]),
+    ...whenGiven('webAclNamePrefixes', prefixes, (starts) => [
+      bounded({ ...USE_WEB_ACLS, resources: starts.map((start) => env.arn('wafv2', `regional/webacl/${start}*`)) }),
+    ]),
+    ...prefixes.length > 0 && webAclArns.length === 0
+      ? whenOn('webAclNamePrefixes', true, firewall(env, ours))
+      : whenOn('webAclArns', webAclArns.length > 0, firewall(env, ours)),
     ...whenOn('shield', inputs.flag('shield', options.shield), shield(env)),
     ...whenGiven('userPools', userPoolArns, (resources) => [{
       actions: ['cognito-idp:DescribeUserPoolClient'],
@@ -47,12 +89,11 @@ export function protections({ env, inputs }: Context, options: LoadBalancerContr
   ];
 }
 
-function firewall(env: Environment, webAclArns: readonly string[], ours: Conditions): Statement[] {
+function firewall(env: Environment, ours: Conditions): Statement[] {
   const balancers = env.elb('loadbalancer/app/*');
   const risk = 'It can attach a listed web ACL to, or detach any from, every application load balancer of the region.';
   const findings = [UNBOUNDED_WRITE];
   return [
-    { actions: ['wafv2:AssociateWebACL', 'wafv2:GetWebACL'], resources: webAclArns, reason: 'An annotation puts one of these web ACLs on a load balancer.' },
     regionalReads(env, ['wafv2:ListWebACLs'], 'An annotation may give a web ACL by its name.'),
     residual({
       actions: ['wafv2:AssociateWebACL'],
@@ -62,16 +103,16 @@ function firewall(env: Environment, webAclArns: readonly string[], ours: Conditi
       findings,
     }),
     residual({
-      actions: ['wafv2:DisassociateWebACL', 'wafv2:GetWebACLForResource'],
+      actions: ['wafv2:DisassociateWebACL'],
       resources: ['*'],
       conditions: env.inRegion(),
-      reason: 'These calls name no web ACL, and AWS\'s own sources disagree on the resource that they are authorized on.',
+      reason: 'This call names no web ACL, and AWS\'s own sources disagree on the resource that it is authorized on.',
       risk,
       findings,
     }),
     { ...unscopable(['elasticloadbalancing:SetWebAcl'], 'WAF changes the load balancer with the rights of the caller.'), conditions: env.inRegion(), risk },
     bounded({
-      actions: ['CreateWebACLAssociation', 'DeleteWebACLAssociation', 'GetLoadBalancerWebACL'].map((name) => `elasticloadbalancing:${name}`),
+      actions: ['elasticloadbalancing:CreateWebACLAssociation', 'elasticloadbalancing:DeleteWebACLAssociation'],
       resources: [balancers],
       conditions: ours,
       reason: 'These are the successors of SetWebAcl, which WAF also checks against the caller.',
@@ -83,11 +124,15 @@ function shield(env: Environment): Statement[] {
   return [
     unscopable(['shield:CreateProtection'], 'An annotation asks for Shield Advanced on a load balancer.'),
     residual({
-      actions: ['shield:DeleteProtection', 'shield:DescribeProtection'],
-      resources: [env.arn('shield', 'protection/*', { region: '' })],
-      reason: 'The controller finds a load balancer\'s protection, which it does not tag, and removes it when the annotation says so.',
+      actions: ['shield:DeleteProtection'],
+      resources: [everyProtection(env)],
+      reason: 'The controller removes a load balancer\'s protection, which it does not tag, when the annotation says so.',
       risk: 'It can remove any Shield Advanced protection of the account.',
       findings: [UNBOUNDED_WRITE],
     }),
   ];
+}
+
+function everyProtection(env: Environment): string {
+  return env.arn('shield', 'protection/*', { region: '' });
 }

@@ -1,4 +1,4 @@
-import { protections, usersResources } from './integrations';
+import { protections, readProtections, usersResources } from './integrations';
 import { LoadBalancerControllerRoleProps } from './props';
 import { createSecurityGroups, EDIT_INGRESS, openClusterSecurityGroups } from '../../kubernetes/security-groups';
 import { elb } from '../../permissions/actions';
@@ -21,7 +21,7 @@ export function loadBalancerControllerPermissions(context: Context, options: Loa
   const clusterName = inputs.text('clusterName', options.clusterName, FORMATS.clusterName);
   return permissionSet(env, {
     policies: {
-      NetworkPolicy: [...discover(env), ...securityGroups(env, clusterName, inputs.vpcId(options.vpc))],
+      NetworkPolicy: [...discover(env), ...readProtections(env), ...securityGroups(env, clusterName, inputs.vpcId(options.vpc))],
       LoadBalancerPolicy: loadBalancers(env, clusterName),
       BindingPolicy: usersResources(context, options),
       ProtectionPolicy: protections(context, options, resourceTag(CLUSTER_NAME_TAG, clusterName)),

@@ -33,12 +33,19 @@ export interface LoadBalancerControllerRoleProps extends RoleOptions {
   /**
    * The ARNs of the WAFv2 web ACLs that an Ingress or a Gateway may name.
    *
-   * @default - no access to WAF
+   * @default - only those of `webAclNamePrefixes`
    */
   readonly webAclArns?: string[];
 
   /**
-   * Whether it may turn Shield Advanced protection on and off.
+   * The starts of the names of WAFv2 web ACLs that an Ingress or a Gateway may name, such as `shop-`. A whole name will do too.
+   *
+   * @default - only those of `webAclArns`
+   */
+  readonly webAclNamePrefixes?: string[];
+
+  /**
+   * Whether it may turn Shield Advanced protection on and off. An annotation of `false` on an unprotected load balancer needs no prop.
    *
    * @default false
    */

@@ -7,7 +7,7 @@ import { OWNED } from '../../permissions/tags';
 import { createSecurityGroups, openClusterSecurityGroups } from '../security-groups';
 
 /** An installer's API load balancer has the cluster tag too, but not this one. */
-const SERVICE_TAG = 'kubernetes.io/service-name';
+export const SERVICE_TAG = 'kubernetes.io/service-name';
 
 /** The service controller: classic and network load balancers, and their security groups. */
 export function serviceLoadBalancers(env: Environment, tag: string, vpcId: string | undefined): Statement[] {

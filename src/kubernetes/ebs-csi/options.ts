@@ -36,4 +36,13 @@ export interface EbsCsiFeatures {
    * @default - none
    */
   readonly importedSnapshotIds?: string[];
+
+  /**
+   * More such snapshots, by their tags: `[{ 'kubernetes.io/cluster/old': 'owned' }]` lets it restore those of the cluster `old`.
+   *
+   * One must have all the tags of one entry, and the value `*` stands for any. Another account's tags are not shared with yours.
+   *
+   * @default - none
+   */
+  readonly importedSnapshotTags?: Record<string, string>[];
 }

@@ -7,6 +7,7 @@ import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, createTagged, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Statement, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
+import { whenTagged } from '../tag-selectors';
 import { createVolumes, keepsOwnerTags } from '../volumes';
 
 /** Every cluster's driver writes this tag. It tells the driver's volumes from the nodes' own disks, which have the cluster's tag too. */
@@ -41,6 +42,12 @@ export function ebsCsiPermissions({ env, inputs }: Context, clusterName: string,
       ImportPolicy: [
         ...importedVolumes(env, tag, inputs.texts('importedVolumeIds', options.importedVolumeIds, FORMATS.volumeId)),
         ...importedSnapshots(env, inputs.texts('importedSnapshotIds', options.importedSnapshotIds, FORMATS.snapshotId)),
+        ...whenTagged(inputs, 'importedSnapshotTags', options.importedSnapshotTags, (conditions) => bounded({
+          actions: ['ec2:CreateVolume'],
+          resources: [env.ownerlessEc2('snapshot/*')],
+          conditions,
+          reason: 'A claim may be restored from a snapshot with these tags.',
+        })),
       ],
     },
   });

@@ -1,9 +1,10 @@
 import { Annotations, CfnOutput } from 'aws-cdk-lib';
 import { AccountRootPrincipal, IGrantable, IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { exceptionsFor, readDisabledOperators } from './disabled-operators';
 import { installConfigLines } from './install-config';
 import { OpenShiftOperatorRoles, OpenShiftOperators, OpenShiftOperatorUsers } from './operator-identities';
-import { createOperators, readDisabledOperators } from './operators';
+import { createOperators } from './operators';
 import { OpenShiftClusterIamProps } from './props';
 import { contextOf } from '../../identity/component';
 import { Identity } from '../../identity/identity';
@@ -29,8 +30,8 @@ type Installer = OpenShiftInstallerRole | OpenShiftInstallerUser;
 /**
  * Every IAM identity of one OpenShift cluster, in place of ccoctl. It deploys in two steps.
  *
- * 1. Without `infrastructureId`: the node roles, their profiles and the installer, which can only read. Put `installConfig` into
- *    `install-config.yaml`, and run `openshift-install create manifests`.
+ * 1. Without `infrastructureId`: the node roles, their profiles and the installer, which can only read and assume
+ *    `privateZoneRole`. Put `installConfig` into `install-config.yaml`, and run `openshift-install create manifests`.
  * 2. With the ID from those manifests: everything else, confined to that cluster. Nothing from step one is replaced.
  *
  * The stack's outputs hold `installConfig`, and each operator's Secret or the command that prints it.
@@ -135,7 +136,10 @@ export class OpenShiftClusterIam extends Construct {
     this.operatorRoles = operators.roles;
     this.operatorUsers = operators.users;
     if (props.releaseCheck !== undefined) {
-      new OpenShiftReleaseCheck(this, 'ReleaseCheck', props.releaseCheck);
+      new OpenShiftReleaseCheck(this, 'ReleaseCheck', {
+        ...props.releaseCheck,
+        exceptions: [...props.releaseCheck.exceptions ?? [], ...exceptionsFor(disabled)],
+      });
     }
   }
 

@@ -24,5 +24,7 @@ export function installConfigLines({ nodeKey, controlPlane, worker, region, host
     'platform:',
     '  aws:',
     ...platform.map(([key, value]) => `    ${key}: ${JSON.stringify(value)}`),
+    // Any other pool, such as `edge`, would name a profile that the installer no longer makes.
+    ...nodeKey === 'iamProfile' ? ['    defaultMachinePlatform:', `      iamProfile: ${JSON.stringify(worker)}`] : [],
   ].join('\n');
 }

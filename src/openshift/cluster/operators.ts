@@ -4,8 +4,6 @@ import { Construct } from 'constructs';
 import { OperatorCredentials, WebIdentity } from './operator-credentials';
 import { OpenShiftOperatorRoles, OpenShiftOperators, OpenShiftOperatorUsers } from './operator-identities';
 import { OpenShiftClusterIamProps, OpenShiftOperator } from './props';
-import { Inputs } from '../../permissions/inputs';
-import { quote } from '../../private/prop-error';
 import { contextOf } from '../../identity/component';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
@@ -24,7 +22,7 @@ const AUTHENTICATION_FILE = 'cluster-authentication-02-config.yaml';
 export interface Wiring {
   readonly infrastructureId: string;
   readonly nodeRoles: IRoleRef[];
-  readonly disabled: readonly string[];
+  readonly disabled: readonly OpenShiftOperator[];
   /** The name, path and boundary for the identity with this construct ID. */
   readonly principal: (id: string) => RoleOptions & UserOptions;
 }
@@ -84,13 +82,6 @@ export function createOperators(scope: Construct, props: OpenShiftClusterIamProp
     credentialOperator: create(OpenShiftOperator.CREDENTIAL_OPERATOR, CredentialOperatorRole, CredentialOperatorUser, { infrastructureId }),
   };
   return webIdentity ? { grantees, roles: holders } : { grantees, users: holders };
-}
-
-/** The operators that `disabledOperators` lists. */
-export function readDisabledOperators(inputs: Inputs, props: OpenShiftClusterIamProps): string[] {
-  return inputs.list('disabledOperators', props.disabledOperators, (prop, operator) => Object.values(OpenShiftOperator).includes(operator)
-    ? operator
-    : inputs.fail(prop, `is ${quote(operator)}`, 'Give a member of OpenShiftOperator, such as OpenShiftOperator.IMAGE_REGISTRY.'));
 }
 
 /** Both lists as one. Anything but a list stays as it is, for the construct that takes it to reject. */

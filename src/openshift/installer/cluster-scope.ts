@@ -40,16 +40,19 @@ export class ClusterScope {
     return this.withTag(draft, [clusterTag, clusterApiTag]);
   }
 
-  /** Creates resources that carry either tag from the start. The calls must all belong to one service. */
+  /** Creates resources that carry the cluster's tag from the start. The calls must all belong to one service. */
   public created(...creations: Draft[]): Statement[] {
-    if (this.infrastructureId === undefined) {
-      return creations.map((creation) => unconfined(creation, 'Without infrastructureId, what it creates need not have this cluster\'s tag.'));
-    }
-    const tags = condition('ForAnyValue:StringEquals', 'aws:TagKeys', [clusterTag(this.id), clusterApiTag(this.id)]);
-    return [
-      ...creations.map((creation) => bounded({ ...creation, conditions: tags })),
-      tagOnCreate({ actions: creations.flatMap(({ actions }) => actions), resources: creations.flatMap(({ resources }) => resources), tags }),
-    ];
+    return this.createdWithTag(creations, [clusterTag]);
+  }
+
+  /** Creates network resources, which carry either tag from the start. */
+  public createdNetwork(...creations: Draft[]): Statement[] {
+    return this.createdWithTag(creations, [clusterTag, clusterApiTag]);
+  }
+
+  /** Writes the cluster's tag on what a call creates, where the call itself is allowed without it. */
+  public mayTagOnCreate(actions: readonly string[], resources: readonly string[]): Statement[] {
+    return this.infrastructureId === undefined ? [] : [tagOnCreate({ actions, resources, tags: requestTag(clusterTag(this.id), OWNED) })];
   }
 
   /** The call writes or removes the cluster's tag, and no other. */
@@ -67,6 +70,18 @@ export class ClusterScope {
   /** The call marks a resource as shared with the cluster, and never as the cluster's to delete. */
   public onlySharedMark(): Conditions {
     return allOf(this.onlyClusterTag(), this.infrastructureId === undefined ? undefined : requestTag(clusterTag(this.id), SHARED));
+  }
+
+  private createdWithTag(creations: readonly Draft[], keys: readonly ((id: string) => string)[]): Statement[] {
+    if (this.infrastructureId === undefined) {
+      return creations.map((creation) => unconfined(creation, 'Without infrastructureId, what it creates need not have this cluster\'s tag.'));
+    }
+    const [actions, resources] = [creations.flatMap((creation) => creation.actions), creations.flatMap((creation) => creation.resources)];
+    return [
+      ...keys.flatMap((key) => creations.map((creation) => bounded({ ...creation, conditions: requestTag(key(this.id), OWNED) }))),
+      // The calls themselves demand a tag. Repeating the demand here, for each key, would outgrow the policy.
+      tagOnCreate({ actions, resources, tags: {} }),
+    ];
   }
 
   private withTag(draft: Draft, tags: readonly ((id: string) => string)[]): Statement[] {

@@ -33,7 +33,7 @@ export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | u
         actions: route53('ChangeTagsForResource', 'UpdateHostedZoneComment'),
         resources: everyZone,
         reason: 'The installer tags the zone that it created, whose ID nobody knows beforehand.',
-        risk: 'It can create a zone of any name, and change the tags and the comment of any zone. privateZone avoids that.',
+        risk: 'It can create a zone of any name, and change the tags and the comment of any zone. privateZone, which needs vpc, avoids that.',
         findings: [UNBOUNDED_WRITE],
       }),
     ]),
@@ -41,7 +41,7 @@ export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | u
       actions: route53('DeleteHostedZone'),
       resources: everyZone,
       reason: 'The private zone goes with the cluster.',
-      risk: 'It can delete any hosted zone that has no records. privateZone avoids that.',
+      risk: 'It can delete any hosted zone that has no records. privateZone, which needs vpc, avoids that.',
       findings: [UNBOUNDED_WRITE],
     })]),
   ];

@@ -18,7 +18,7 @@ function markAsShared(plan: Plan, type: string, resources: readonly string[], pr
   return toCreateOrDestroy(plan, [{
     actions: iam(`Tag${type}`, `Untag${type}`),
     resources,
-    conditions: plan.cluster.onlyClusterTag(),
+    conditions: plan.cluster.noOtherTag(),
     reason: 'The installer marks what you made for the nodes as shared with the cluster, and removes the mark at the end.',
     prop,
   }]);
@@ -68,7 +68,7 @@ export function createProfiles(plan: Plan): Statement[] {
 }
 
 function ownNames({ env, cluster }: Plan, type: 'role' | 'instance-profile'): string[] {
-  return ['bootstrap', 'master', 'worker'].map((node) => env.iam(`${type}/${cluster.id}-${node}-${type === 'role' ? 'role' : 'profile'}`));
+  return ['bootstrap', 'edge', 'master', 'worker'].map((node) => env.iam(`${type}/${cluster.id}-${node}-${type === 'role' ? 'role' : 'profile'}`));
 }
 
 /** Mint mode, in which the cluster keeps the installer's key and makes a user for each operator with it. */

@@ -1,6 +1,13 @@
 import { Plan, toCreate, toDestroy } from './plan';
 import { elb } from '../../permissions/actions';
+import { SERVICE_TAG } from '../../kubernetes/controller-manager/load-balancers';
+import { condition } from '../../permissions/conditions';
+import { UNBOUNDED_WRITE } from '../../permissions/findings';
+import { residual } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
+
+/** The name, which is `a` and the start of the Service's UID, and then the load balancer's own ID. */
+const SERVICE_BALANCER = `a${'?'.repeat(31)}/${'?'.repeat(16)}`;
 
 /** The API's two load balancers. */
 export function createLoadBalancers(plan: Plan): Statement[] {
@@ -34,6 +41,14 @@ export function deleteLoadBalancers(plan: Plan): Statement[] {
       actions: elb('DeleteListener'),
       resources: ofTheApi(plan, 'listener'),
       reason: 'A listener that went with its load balancer has no tag left, and the installer retries until it is told "not found".',
+    }),
+    residual({
+      actions: elb('DeleteListener'),
+      resources: [env.elb(`listener/net/${SERVICE_BALANCER}/*`)],
+      conditions: condition('Null', `aws:ResourceTag/${SERVICE_TAG}`, 'true'),
+      reason: 'The same holds for the listeners of a Service\'s network load balancer. One that still exists has the Service\'s tag.',
+      risk: 'It can delete a listener without that tag, such as one from before Kubernetes 1.23, from any load balancer that is named like a Service\'s.',
+      findings: [UNBOUNDED_WRITE],
     }),
   ]);
 }

@@ -1,5 +1,6 @@
 import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { ec2 } from '../../permissions/actions';
+import { condition } from '../../permissions/conditions';
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual } from '../../permissions/recipes';
 import { Statement, whenGiven } from '../../permissions/statement';
@@ -8,18 +9,21 @@ const JOIN_GROUPS = ec2('CreateNetworkInterface', 'ModifyNetworkInterfaceAttribu
 
 /** The bootstrap and control-plane machines, and at the end whatever the cluster's controllers made. */
 export function machines(plan: Plan): Statement[] {
-  const { env, cluster } = plan;
+  const { env, cluster, vpcId } = plan;
+  // An interface that is being created has no VPC yet.
+  const inOurVpc = vpcId === undefined ? undefined : condition('ArnLikeIfExists', 'ec2:Vpc', env.sharedEc2(`vpc/${vpcId}`));
   return [
     ...toCreate(plan, [
       ...cluster.created({
         actions: ec2('RunInstances'),
-        resources: env.everyEc2('instance', 'volume'),
+        resources: env.everyEc2('instance'),
         reason: 'The installer launches the bootstrap and control-plane machines.',
       }),
+      ...cluster.mayTagOnCreate(ec2('RunInstances'), env.everyEc2('volume')),
       residual({
         actions: ec2('RunInstances'),
-        resources: [env.ownerlessEc2('image/*'), env.sharedEc2('subnet/*'), ...env.everyEc2('network-interface')],
-        reason: 'A launch names an image and a subnet, neither of which need have a cluster tag, and makes or takes an interface.',
+        resources: [env.ownerlessEc2('image/*'), env.sharedEc2('subnet/*'), ...env.everyEc2('network-interface', 'volume')],
+        reason: 'A launch names an image and a subnet that need have no cluster tag, and makes an interface and, in early 4.16, a volume without one.',
         risk: 'A machine can use any image or unattached network interface, and any subnet of its security groups\' VPC.',
       }),
       ...cluster.ownedNetwork({
@@ -38,8 +42,9 @@ export function machines(plan: Plan): Statement[] {
       residual({
         actions: ec2('AttachNetworkInterface', 'CreateNetworkInterface', 'CreateTags', 'ModifyNetworkInterfaceAttribute'),
         resources: env.everyEc2('network-interface'),
+        conditions: inOurVpc,
         reason: 'Depending on its release, the installer makes a machine\'s interface before the launch or tags it afterwards.',
-        risk: 'It can tag any network interface in the region, and change its settings.',
+        risk: 'It can tag any network interface of the VPC, or without vpc of the region, and change its settings.',
         findings: [UNBOUNDED_WRITE],
       }),
       residual({
@@ -68,8 +73,9 @@ export function machines(plan: Plan): Statement[] {
       residual({
         actions: ec2('DeleteNetworkInterface'),
         resources: env.everyEc2('network-interface'),
+        conditions: inOurVpc,
         reason: 'An untagged interface that is left over would keep its subnet and security groups from being deleted.',
-        risk: 'It can delete any network interface in the region that is not attached.',
+        risk: 'It can delete any unattached network interface of the VPC, or without vpc of the region.',
         findings: [UNBOUNDED_WRITE],
       }),
     ]),

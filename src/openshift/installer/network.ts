@@ -23,7 +23,7 @@ const VPC_PARTS = CREATIONS.flatMap((group) => Object.values(group));
 
 /** Creates a VPC and what is in it. */
 export function createVpc(plan: Plan): Statement[] {
-  return toCreate(plan, plan.cluster.created(...CREATIONS.map((group) => ({
+  return toCreate(plan, plan.cluster.createdNetwork(...CREATIONS.map((group) => ({
     actions: ec2(...Object.keys(group)),
     resources: plan.env.everyEc2(...Object.values(group)),
     reason: 'The installer creates the cluster\'s network.',
@@ -44,6 +44,13 @@ export function manageVpc(plan: Plan): Statement[] {
       resources,
       reason: 'The installer builds inside the VPC that it created, and joins the parts up.',
     })),
+    ...toCreate(plan, [residual({
+      actions: ec2('AttachInternetGateway'),
+      resources: env.everyEc2('internet-gateway'),
+      reason: 'The installer attaches a new gateway at once, when IAM may not see its tags yet. The VPC is authorized too.',
+      risk: 'It can attach any unattached internet gateway to the cluster\'s VPC.',
+      findings: [UNBOUNDED_WRITE],
+    })]),
     ...toDestroy(plan, [
       ...cluster.ownedNetwork({
         actions: ec2(
@@ -76,9 +83,9 @@ export function shareVpc(plan: Plan, vpcId: string): Statement[] {
     residual({
       actions: ec2('CreateTags'),
       resources: [env.sharedEc2('subnet/*')],
-      conditions: cluster.onlyClusterTag(),
+      conditions: cluster.onlySharedMark(),
       reason: 'The installer marks your subnets as shared with the cluster.',
-      risk: 'It can put this cluster\'s tag on any subnet, which gives it no right to that subnet.',
+      risk: 'It can mark any subnet as shared with this cluster, which gives it no right to that subnet.',
       findings: [UNBOUNDED_WRITE],
     }),
   ]));
@@ -89,7 +96,7 @@ export function securityGroups(plan: Plan): Statement[] {
   const resources = env.everyEc2('security-group');
   return [
     ...toCreate(plan, [
-      ...cluster.created({ actions: ec2('CreateSecurityGroup'), resources, reason: 'Machines and load balancers get security groups.' }),
+      ...cluster.createdNetwork({ actions: ec2('CreateSecurityGroup'), resources, reason: 'Machines and load balancers get security groups.' }),
       ...cluster.ownedNetwork({
         actions: ec2('AuthorizeSecurityGroupEgress', 'AuthorizeSecurityGroupIngress', 'CreateTags', 'DeleteTags'),
         resources,
@@ -109,7 +116,7 @@ export function addresses(plan: Plan, poolId: string | undefined): Statement[] {
   const { env, cluster } = plan;
   const elasticIps = env.everyEc2('elastic-ip');
   const statements = [
-    ...toCreate(plan, cluster.created({ actions: ec2('AllocateAddress'), resources: elasticIps, reason: 'The installer allocates public addresses.' })),
+    ...toCreate(plan, cluster.createdNetwork({ actions: ec2('AllocateAddress'), resources: elasticIps, reason: 'The installer allocates public addresses.' })),
     ...toCreateOrDestroy(plan, cluster.ownedNetwork({
       actions: ec2('AssociateAddress', 'CreateNatGateway', 'CreateTags', 'DisassociateAddress', 'ReleaseAddress'),
       resources: env.everyEc2('elastic-ip', 'instance', 'network-interface'),

@@ -40,7 +40,7 @@ export interface ExistingNetworkOptions {
   readonly vpc?: IVPCRef;
 
   /**
-   * The cluster's private zone: `hostedZone` in `install-config.yaml`.
+   * The cluster's private zone: `hostedZone` in `install-config.yaml`, which the installer accepts only together with `vpc`.
    *
    * @default - the installer creates the zone
    */

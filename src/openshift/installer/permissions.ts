@@ -104,6 +104,13 @@ function warnings({ create, destroy }: Plan, options: InstallerOptions, mint: bo
         'in effect if one of those roles is. From OpenShift 4.17, give it instanceProfiles.',
     });
   }
+  if ((create || !destroy) && options.privateZone !== undefined && options.vpc === undefined) {
+    found.push({
+      id: 'privateZoneNeedsVpc',
+      message: 'privateZone is set without vpc, and openshift-install rejects hostedZone unless install-config.yaml lists existing subnets. ' +
+        'Give the VPC of those subnets, or leave privateZone out.',
+    });
+  }
   if (mint) {
     found.push({
       id: 'installerMintsUsers',

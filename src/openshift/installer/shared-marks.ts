@@ -4,15 +4,12 @@ import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { residual, unscopable } from '../../permissions/recipes';
 import { Statement } from '../../permissions/statement';
 
-/** What the installer, the machine API, the UPI templates and users mark as shared with a cluster. */
-const SHARED_TYPES = ['dedicated-host', 'instance', 'network-interface', 'route-table', 'security-group', 'subnet', 'volume', 'vpc'];
-
-/** `destroy cluster` ends by removing every `shared` mark, whoever made it, and retries until none is left. */
+/** `destroy cluster` ends by removing every `shared` mark, whoever made it, and retries without a pause until none is left. */
 export function removeSharedMarks(plan: Plan): Statement[] {
   const { env, cluster } = plan;
   const removal = {
     reason: 'The installer removes the cluster\'s tag from whatever was shared with the cluster, such as the machines of the UPI templates.',
-    risk: 'It can remove this cluster\'s tag, and no other, from any such resource.',
+    risk: 'It can remove this cluster\'s tag, and no other, from any resource of EC2 or ELB.',
     findings: [UNBOUNDED_WRITE],
   };
   return toDestroy(plan, [
@@ -20,13 +17,13 @@ export function removeSharedMarks(plan: Plan): Statement[] {
     residual({
       ...removal,
       actions: ec2('DeleteTags'),
-      resources: SHARED_TYPES.map((type) => env.sharedEc2(`${type}/*`)),
+      resources: [env.sharedEc2('*')],
       conditions: cluster.onlyClusterTag(),
     }),
     residual({
       ...removal,
       actions: elb('RemoveTags'),
-      resources: [env.elb('loadbalancer/*'), env.elb('targetgroup/*')],
+      resources: [env.elb('*')],
       conditions: cluster.noOtherTag(),
     }),
   ]);

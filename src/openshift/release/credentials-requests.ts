@@ -8,6 +8,8 @@ import { SecretRef } from '../secrets';
 
 const EXTRACT = 'oc adm release extract --credentials-requests --cloud=aws';
 
+export const STATEMENTS = 'spec.providerSpec.statementEntries';
+
 /** A release's request for AWS credentials. */
 export interface CredentialsRequest {
   readonly name: string;
@@ -21,18 +23,25 @@ export interface CredentialsRequest {
   readonly onlyFeatureSets?: string;
   /** Set if only clusters with this feature gate get the request. The manifest does not say whether the gate is on by default. */
   readonly featureGate?: string;
+  /** For what only some readers need. */
+  readonly manifest: Manifest;
 }
 
 /** Reads the AWS requests in a folder. Like ccoctl, it looks in no subfolder, and passes over requests that the release deletes. */
 export function readCredentialsRequests(directory: string): CredentialsRequest[] {
-  const requests = manifestsIn(directory).flatMap((file) => readYamlFile(file).flatMap(({ value, line }) => {
-    const items = valueAt(value, 'items');
-    return (Array.isArray(items) ? items : [value]).flatMap((item) => new Manifest(item, file, line).toRequest() ?? []);
-  }));
+  const requests = manifestsIn(directory).flatMap(readRequestFile);
   if (requests.length === 0) {
     throw new InputError(directory, `It holds no CredentialsRequest for AWS. Give the folder that ${EXTRACT} wrote.`);
   }
   return requests;
+}
+
+/** Reads the AWS requests in one file, which may hold none. */
+export function readRequestFile(file: string): CredentialsRequest[] {
+  return readYamlFile(file).flatMap(({ value, line }) => {
+    const items = valueAt(value, 'items');
+    return (Array.isArray(items) ? items : [value]).flatMap((item) => new Manifest(item, file, line).toRequest() ?? []);
+  });
 }
 
 function manifestsIn(directory: string): string[] {
@@ -45,7 +54,7 @@ function manifestsIn(directory: string): string[] {
 }
 
 /** One document, whose faults name its file and the line where it starts. */
-class Manifest {
+export class Manifest {
   constructor(private readonly value: unknown, private readonly file: string, private readonly line: number) {}
 
   public toRequest(): CredentialsRequest | undefined {
@@ -65,20 +74,20 @@ class Manifest {
       actions: this.allowedActions(),
       onlyFeatureSets: /\bDefault\b/.test(featureSets) ? undefined : featureSets,
       featureGate: this.annotation('feature-gate')?.toString(),
+      manifest: this,
     };
   }
 
   private allowedActions(): string[] {
-    const field = 'spec.providerSpec.statementEntries';
-    const entries = this.at(field);
+    const entries = this.at(STATEMENTS);
     if (!Array.isArray(entries) || !entries.every(isObject)) {
-      this.fail(field, entries, 'a list of statements');
+      this.fail(STATEMENTS, entries, 'a list of statements');
     }
     return entries.flatMap(({ effect, action }, index) => {
       if (effect !== 'Allow' && effect !== 'Deny') {
-        this.fail(`${field}[${index}].effect`, effect, 'Allow or Deny');
+        this.fail(`${STATEMENTS}[${index}].effect`, effect, 'Allow or Deny');
       }
-      return effect === 'Allow' ? this.texts(`${field}[${index}].action`, action) : [];
+      return effect === 'Allow' ? this.texts(`${STATEMENTS}[${index}].action`, action) : [];
     });
   }
 
@@ -86,7 +95,7 @@ class Manifest {
     return valueAt(this.value, 'metadata', 'annotations', `release.openshift.io/${name}`);
   }
 
-  private at(field: string): unknown {
+  public at(field: string): unknown {
     return valueAt(this.value, ...field.split('.'));
   }
 
@@ -100,8 +109,8 @@ class Manifest {
     return items.every((item) => typeof item === 'string') ? items : this.fail(field, value, 'a list of text');
   }
 
-  private fail(field: string, value: unknown, expected: string): never {
+  public fail(field: string, value: unknown, expected: string): never {
     const found = value === undefined ? 'is missing' : `is ${quote(value)}`;
-    throw new InputError(this.file, `In the document that starts here, ${field} ${found}, and must be ${expected}. Extract the release again.`, this.line);
+    throw new InputError(this.file, `In the document that starts here, ${field} ${found}, and must be ${expected}. Correct it, or extract the release again.`, this.line);
   }
 }

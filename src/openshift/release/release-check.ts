@@ -90,7 +90,8 @@ function faultsOf(request: CredentialsRequest, identities: readonly OperatorIden
   const { namespace, name } = request.secret;
   const answers = identities.filter(({ _operator: { secret } }) => secret.namespace === namespace && secret.name === name);
   if (answers.length === 0 && !request.onlyFeatureSets && !request.featureGate) {
-    return [`has no identity for its Secret ${namespace}/${name}. Add the operator's role or user, or make your own and list the request in exceptions.`];
+    return [`has no identity for its Secret ${namespace}/${name}. ` +
+      'Add the operator\'s role or user, or a CredentialsRequestRole, or make your own and list the request in exceptions.'];
   }
   return answers.flatMap((identity) => [...unansweredActions(request, identity, accepted), ...untrustedAccounts(request, identity)]);
 }
@@ -98,7 +99,8 @@ function faultsOf(request: CredentialsRequest, identities: readonly OperatorIden
 function unansweredActions(request: CredentialsRequest, identity: OperatorIdentity, accepted: readonly string[]): string[] {
   const { policies, available } = recordOf(identity);
   const recorded = [...policies.flatMap((policy) => policy.statements), ...available].flatMap((statement) => statement.actions);
-  const answered = new Set([...recorded, ...Object.keys(identity._operator.leftOut), ...accepted].map((action) => action.toLowerCase()));
+  const { leftOut, grantedAsWritten = [] } = identity._operator;
+  const answered = new Set([...recorded, ...grantedAsWritten, ...Object.keys(leftOut), ...accepted].map((action) => action.toLowerCase()));
   const isAnswered = (action: string): boolean => {
     if (answered.has(action.toLowerCase())) {
       return true;
