@@ -52,6 +52,7 @@ export function buildModel(source: AppSource): AppModel {
       ...documents.all.flatMap(unreadInPolicy),
       ...unreadValues(documents.all, access, linker),
     ],
+    print: (text) => linker.print(text),
     resourcesNamed: (text, from) => resources.named(text, from),
     principalsNamed: (text, from) => principals.named(text, from),
   };

@@ -1,15 +1,15 @@
 import { CfnElement, Stack as CdkStack, Stage, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { buildModel } from './build';
-import { ACKNOWLEDGED_RULES, CREATION_STACK, LOGICAL_ID, MetadataEntry } from './metadata';
+import { CREATION_STACK, LOGICAL_ID, MetadataEntry } from './metadata';
 import { AppModel } from './model';
-import { PERMISSIONS_RECORD, RBAC_RECORD, RECORD_VALUES } from './record';
+import { ACKNOWLEDGED_RULES, APPLIED_BY, PERMISSIONS_RECORD, RBAC_RECORD, RECORD_VALUES } from './record';
 import { partitionOf } from '../private/partition';
 import { Stack } from '../template/stack';
 import { Template } from '../template/template';
 
 const RECORDS = [PERMISSIONS_RECORD, RBAC_RECORD, RECORD_VALUES];
-const PLAIN_METADATA = [ACKNOWLEDGED_RULES, CREATION_STACK, LOGICAL_ID];
+const PLAIN_METADATA = [ACKNOWLEDGED_RULES, APPLIED_BY, CREATION_STACK, LOGICAL_ID];
 
 /**
  * Reads the whole app that a construct is in.

@@ -2,7 +2,7 @@ import { ClusterAccess, RbacBinding, RbacRule } from './access';
 import { AwsAccess, placeOf, textsIn } from './aws-access';
 import { AppMetadata, FoundRecord, innermost, isListOf } from './metadata';
 import { Unread } from './model';
-import { RBAC_RECORD, RbacRecord } from './record';
+import { APPLIED_BY, RBAC_RECORD, RbacRecord } from './record';
 import { LinkedResource, ResourceDirectory } from './resources';
 import { literal } from '../policy/text';
 import { digest } from '../private/digest';
@@ -31,10 +31,12 @@ export class KubernetesAccess {
 
   constructor(linker: Linker, metadata: AppMetadata, resources: ResourceDirectory, private readonly aws: AwsAccess) {
     const records = metadata.records(RBAC_RECORD, isRbacRecord);
-    const byApplier = new Map(records.flatMap((record) => record.content.appliedBy.map((path) => [path, record])));
+    const byPath = new Map(records.map((record) => [record.path, record]));
+    const byApplier = new Map(metadata.ofType(APPLIED_BY).map(({ path, data }) => [String(data), byPath.get(path)]));
+    const appliedRecords = new Set(byApplier.values());
     const objects = [
       ...resources.ofType(MANIFEST_TYPE).flatMap((resource) => applied(resource, innermost(byApplier, resource.path))),
-      ...records.filter(({ content }) => content.appliedBy.length === 0).flatMap((record) => writtenOut(linker, record)),
+      ...records.filter((record) => !appliedRecords.has(record)).flatMap((record) => writtenOut(linker, record)),
     ];
 
     const roles = new Map<string, PlacedObject[]>();
@@ -151,6 +153,5 @@ function namespaceOf(object: unknown): string {
 
 function isRbacRecord(content: unknown): content is RbacRecord {
   return isListOf(content, 'manifests', isObject)
-    && isListOf(content, 'risks', (risk) => typeof member(risk, 'description') === 'string')
-    && isListOf(content, 'appliedBy', (path) => typeof path === 'string');
+    && isListOf(content, 'risks', (risk) => typeof member(risk, 'description') === 'string');
 }

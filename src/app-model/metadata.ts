@@ -1,12 +1,11 @@
 import { Acknowledgement } from './model';
-import { RECORD_VALUES, RECORD_VERSION } from './record';
+import { ACKNOWLEDGED_RULES, RECORD_VALUES, RECORD_VERSION } from './record';
 import { literal } from '../policy/text';
 import { InputError } from '../private/input-error';
 import { mapTexts, member, membersOf, parseOrUndefined } from '../private/json';
 import { append } from '../private/maps';
 import { Stack } from '../template/stack';
 
-export const ACKNOWLEDGED_RULES = 'aws:cdk:acknowledged-rules';
 export const LOGICAL_ID = 'aws:cdk:logicalId';
 export const CREATION_STACK = 'aws:cdk:creationStack';
 
@@ -78,7 +77,7 @@ export class AppMetadata {
     });
   }
 
-  private ofType(type: string): MetadataEntry[] {
+  public ofType(type: string): MetadataEntry[] {
     return this.byType.get(type) ?? [];
   }
 }

@@ -7,8 +7,8 @@ import { Resource } from '../template/template';
 /**
  * Who holds what in a whole app.
  *
- * Its texts are linked: a reference to another stack is replaced by what it stands for, and one to a resource with a name by that
- * name or its ARN. What is left for the deployment is a placeholder with a construct path, such as `<Prod/Iam/Key.Arn>`.
+ * Its texts are linked: a reference to another stack is replaced by what it stands for, and one to a resource by its name or ARN
+ * as far as that is known. What is left for the deployment is a placeholder with a construct path, as in `arn:aws:s3:::<Prod/Iam/Bucket>`.
  */
 export interface AppModel {
   readonly stacks: readonly Stack[];
@@ -22,6 +22,8 @@ export interface AppModel {
   readonly acknowledgements: readonly Acknowledgement[];
   readonly unread: readonly Unread[];
 
+  /** A linked text for people to read: as the user wrote it, and with `<Prod/Key.Arn>` for an ARN whose name is made up. */
+  print(text: string): string;
   /** The resources that a linked text refers to, by reference, name or ARN, as seen from a stack. */
   resourcesNamed(text: string, from: Stack): AppResource[];
   /** The principals that a linked text refers to, by reference or ARN, as seen from a stack. */

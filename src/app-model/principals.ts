@@ -90,10 +90,10 @@ export class Principals {
     this.all = all.sort((a, b) => Number(b.constructs.length > 0) - Number(a.constructs.length > 0) || a.path.localeCompare(b.path, 'en'));
   }
 
-  /** The principals that a reference or an ARN can mean, or a name if the kind is given. */
+  /** The principals that an ARN can mean, or a name if the kind is given. */
   public named(text: string, from: Stack, kind?: Kind): OpenPrincipal[] {
     const arn = parseIamArn(text);
-    const kinds = KINDS.filter((candidate) => (arn ? candidate === arn.kind : kind ? candidate === kind : /^<[^<>]+\.Arn>$/.test(text)));
+    const kinds = KINDS.filter((candidate) => candidate === (arn?.kind ?? kind));
     const found = kinds.flatMap((candidate) => this.resources.iamNamed(candidate, text, from)).map((resource) => this.defined.get(resource)!);
     const account = arn && arn.account !== ACCOUNT ? arn.account : from.account;
     return found.length > 0 ? found : kinds.flatMap((candidate) => this.imported.get(importKey(candidate, arn?.name ?? text, from, account)) ?? []);
@@ -160,8 +160,7 @@ export class Principals {
         target: inApp(target),
         onlyIf: [...known, ...target.onlyIf, ...sure.length > 1 ? [`${name} is ${target.path}`] : []],
       }));
-      const isReference = found.length > 0 && /^<[^<>]+>$/.test(name);
-      return sure.length > 0 || isReference ? matches : [...matches, { target: outside(name), onlyIf: known }];
+      return sure.length > 0 || (found.length > 0 && this.resources.isGenerated(name)) ? matches : [...matches, { target: outside(name), onlyIf: known }];
     });
   }
 }

@@ -12,6 +12,12 @@ export const RBAC_RECORD = 'cdk-k8s-least-privilege:rbac';
  */
 export const RECORD_VALUES = 'cdk-k8s-least-privilege:values';
 
+/** The type of the metadata entries in which an RBAC construct names the path of each construct that applies its objects. */
+export const APPLIED_BY = 'cdk-k8s-least-privilege:applied-by';
+
+/** The type of the CDK's own metadata entries for acknowledgements. */
+export const ACKNOWLEDGED_RULES = 'aws:cdk:acknowledged-rules';
+
 /** Raise this when a reader of the old format would misread the new one, and keep reading the old one. */
 export const RECORD_VERSION = 2;
 
@@ -33,6 +39,8 @@ export interface Rationale {
   readonly risk?: string;
   /** IDs of the `LeastPrivilegeChecks` rules that report this `risk`, which the construct acknowledges. */
   readonly findings?: readonly string[];
+  /** Whether the user wrote it and nothing bounds it. Its reason and risk are shown, but it acknowledges no finding. */
+  readonly unacknowledged?: boolean;
   /** The prop that turns the statement on, or that lists what it covers. */
   readonly prop?: string;
   /** Whether giving `prop` takes the statement away instead. */
@@ -49,7 +57,7 @@ export interface PermissionsRecord {
   readonly holder: HolderRecord;
   readonly policies: readonly PolicyRecord[];
   /** What the construct would grant if more props were set, with `*` for what the prop would supply. */
-  readonly available: readonly StatementRecord[];
+  readonly available: readonly AvailableRecord[];
 }
 
 export interface HolderRecord {
@@ -71,6 +79,10 @@ export interface StatementRecord extends Rationale {
   readonly conditions?: object;
 }
 
+export interface AvailableRecord extends StatementRecord {
+  readonly resources: readonly string[];
+}
+
 /** Holds the Kubernetes objects of an RBAC or SCC construct. */
 export interface RbacRecord {
   readonly version: number;
@@ -78,8 +90,6 @@ export interface RbacRecord {
   readonly construct: string;
   readonly manifests: readonly object[];
   readonly risks: readonly RbacRiskRecord[];
-  /** The construct paths of what `applyTo` added to clusters. */
-  readonly appliedBy: readonly string[];
 }
 
 /** An `RbacRisk`. */

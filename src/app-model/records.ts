@@ -1,5 +1,5 @@
 import { Metadata } from './stacks';
-import { PermissionsRecord, RECORD_TYPE, RECORD_VERSION } from '../permissions/record';
+import { PermissionsRecord, PERMISSIONS_RECORD as RECORD_TYPE, RECORD_VERSION } from './record';
 import { InputError } from '../private/input-error';
 import { member } from '../private/json';
 

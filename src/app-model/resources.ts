@@ -1,5 +1,5 @@
 import { AppResource } from './model';
-import { ACCOUNT, PARTITION } from '../policy/text';
+import { ACCOUNT, PARTITION, placeholdersIn } from '../policy/text';
 import { member } from '../private/json';
 import { append } from '../private/maps';
 import { Assumptions, Case, clausesOf, NOTHING_ASSUMED } from '../template/cases';
@@ -108,6 +108,11 @@ export class ResourceDirectory {
     const origin = this.linker.origins.get(text);
     const referred = origin?.kind === 'resource' ? this.byWritten.get(origin.stack.template.resource(origin.logicalId)!) : undefined;
     return referred ? [referred] : nearest(from, this.byReference.get(text) ?? []);
+  }
+
+  /** Whether a text holds a name that CloudFormation makes up, which nothing outside the app can have. */
+  public isGenerated(text: string): boolean {
+    return placeholdersIn(text).some((name) => this.linker.generatedArns.has(name));
   }
 
   /** The IAM resources of a kind that a reference, a name or an ARN can mean. A name is unique in its account, whatever the path. */

@@ -63,9 +63,9 @@ export class Identity {
         inputs.warn('issuerWithScheme', 'oidcProvider', `names the issuer ${quote(issuer)}`, 'No token would match. Leave https:// out of the ARN.');
       }
       const workload = resolveWorkload(inputs, binding.workload, options);
-      const keys = new DeployTimeKeys();
+      const keys = new DeployTimeKeys(binding.scope);
       const role = createRole(binding, new WebIdentityPrincipal(providerArn, keys.mask(webIdentityConditions(providerArn, workload))));
-      keys.unmask(role, 'AssumeRolePolicyDocument', role.assumeRolePolicy!);
+      keys.unmask(role, 'AssumeRolePolicyDocument');
       return { role, workload, webIdentity: true, issuer };
     });
   }

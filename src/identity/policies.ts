@@ -3,12 +3,14 @@ import { IGroup, IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { acknowledge, acknowledgeWildcards } from './acknowledge';
 import { DeployTimeKeys } from './deploy-time-keys';
-import { FixedDocument } from './fixed-document';
+import { documentText, FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
+import { AvailableRecord, HolderRecord, PERMISSIONS_RECORD, PermissionsRecord, PolicyRecord, RECORD_VERSION, WildcardKind } from '../app-model/record';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
-import { AvailableRecord, HolderRecord, PolicyRecord, RECORD_VERSION, StatementRecord, writeRecord } from '../permissions/record';
-import { Statement, WildcardKind } from '../permissions/statement';
+import { RecordWriter } from '../permissions/record';
+import { Grant } from '../permissions/statement';
+import { unique } from '../private/words';
 
 const WILDCARD_EXPLANATIONS: Record<WildcardKind, string> = {
   unscopable: 'AWS has no resource type for',
@@ -30,59 +32,48 @@ export interface Attachment {
 export function attachPermissions(scope: Construct, context: Context, permissions: PermissionSet, attachment: Attachment): void {
   const policies: PolicyRecord[] = [];
   const available: AvailableRecord[] = [];
+  const writer = new RecordWriter(scope);
+  const recordOf = ({ off: _, resources, conditions, ...rest }: Grant): AvailableRecord => ({ ...rest, ...writer.marked({ resources, conditions }) });
   for (const [id, statements] of Object.entries(permissions.policies)) {
     const granted = statements.filter((statement) => !statement.off);
     if (granted.length > 0) {
       const policy = createPolicy(scope, context, id, granted, attachment);
-      acknowledgeFindings(policy, granted);
-      policies.push({ path: policy.node.path, statements: granted.map(statementRecord) });
+      policies.push({ path: policy.node.path, statements: granted.map(recordOf) });
     }
-    available.push(...statements.filter((statement) => statement.off).map(availableRecord));
+    available.push(...statements.filter((statement) => statement.off).map(recordOf));
   }
 
-  writeRecord(scope, { version: RECORD_VERSION, construct: attachment.construct, holder: attachment.holder, policies, available });
+  const record: PermissionsRecord = { version: RECORD_VERSION, construct: attachment.construct, holder: attachment.holder, policies, available };
+  writer.write(PERMISSIONS_RECORD, record);
   for (const { id, message } of permissions.warnings) {
     Annotations.of(scope).addWarningV2(`cdk-k8s-least-privilege:${id}`, message);
   }
 }
 
-function createPolicy(scope: Construct, context: Context, id: string, statements: readonly Statement[], attachment: Attachment): ManagedPolicy {
+function createPolicy(scope: Construct, context: Context, id: string, grants: readonly Grant[], attachment: Attachment): ManagedPolicy {
   const { roles, groups, path } = attachment;
-  const keys = new DeployTimeKeys();
-  const document = new FixedDocument(statements.map(({ actions, resources, conditions }) => ({
-    actions, resources, conditions: conditions && keys.mask(conditions),
-  })));
-  checkPolicySize(context, id, keys.reveal(document.text));
+  checkPolicySize(context, id, documentText(grants));
+  const keys = new DeployTimeKeys(scope);
+  const document = new FixedDocument(grants.map((grant) => ({ ...grant, conditions: grant.conditions && keys.mask(grant.conditions) })));
   // No name and no description: a change to either would replace the policy.
   const policy = new ManagedPolicy(scope, id, { document, roles, groups, path });
-  keys.unmask(policy, 'PolicyDocument', document.toJSON());
+  keys.unmask(policy, 'PolicyDocument');
+  const reason = explainWildcards(grants);
+  if (reason !== '' && !grants.some(({ unacknowledged }) => unacknowledged)) {
+    acknowledgeWildcards(policy, document, reason);
+    acknowledge(policy, ['Tfsec-aws-iam-no-policy-wildcards'], reason);
+  }
+  const withFindings = grants.filter((statement) => statement.findings);
+  for (const ruleId of new Set(withFindings.flatMap((statement) => statement.findings!))) {
+    acknowledge(policy, [ruleId], [...new Set(withFindings.filter((one) => one.findings!.includes(ruleId)).map(({ risk }) => risk))].join(' '));
+  }
   return policy;
 }
 
-function acknowledgeFindings(policy: ManagedPolicy, statements: readonly Statement[]): void {
-  const explanations = Object.entries(WILDCARD_EXPLANATIONS).flatMap(([kind, explanation]) => {
-    const actions = new Set<string>();
-    const risks = new Set<string | undefined>();
-    for (const statement of statements.filter(({ wildcard }) => wildcard === kind)) {
-      statement.actions.forEach((action) => actions.add(action));
-      risks.add(statement.risk);
-    }
-    return actions.size > 0 ? [`${explanation} ${[...actions].join(', ')}.`, ...kind === 'residual' ? risks : []] : [];
-  });
-  if (explanations.length > 0) {
-    acknowledgeWildcards(policy, explanations.join(' '));
-  }
-  const withFindings = statements.filter((statement) => statement.findings);
-  for (const ruleId of new Set(withFindings.flatMap((statement) => statement.findings!))) {
-    const risks = new Set(withFindings.filter((statement) => statement.findings!.includes(ruleId)).map((statement) => statement.risk));
-    acknowledge(policy, [ruleId], [...risks].join(' '));
-  }
-}
-
-function statementRecord({ actions, reason, wildcard, risk, findings, prop, inverse, neededBy }: Statement): StatementRecord {
-  return { actions, reason, wildcard, risk, findings, prop, inverse, neededBy };
-}
-
-function availableRecord({ actions, resources, reason, prop, inverse }: Statement): AvailableRecord {
-  return { actions, resources, reason, prop, inverse };
+function explainWildcards(grants: readonly Grant[]): string {
+  return Object.entries(WILDCARD_EXPLANATIONS).flatMap(([kind, explanation]) => {
+    const ofKind = grants.filter(({ wildcard }) => wildcard === kind);
+    const risks = kind === 'residual' ? unique(ofKind.map(({ risk }) => risk)) : [];
+    return ofKind.length > 0 ? [`${explanation} ${unique(ofKind.flatMap(({ actions }) => actions)).join(', ')}.`, ...risks] : [];
+  }).join(' ');
 }

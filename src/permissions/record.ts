@@ -1,52 +1,45 @@
+import { Lazy, Stack, Token } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
-import type { Rationale } from './statement';
+import { PERMISSIONS_RECORD, PermissionsRecord, RECORD_VALUES } from '../app-model/record';
+import { isObject } from '../private/json';
 import { replaceTokens } from '../private/tokens';
 
-/** The type of the construct metadata entry that holds a `PermissionsRecord`, as JSON text. */
-export const RECORD_TYPE = 'cdk-k8s-least-privilege:permissions';
+/** Leaves a record in a construct's metadata, which reaches the cloud assembly but not the template. */
+export class RecordWriter {
+  private readonly values = new Map<string, { marker: string; value: unknown }>();
 
-/** Raise this when a reader of the old format would misread the new one, and keep reading the old one. */
-export const RECORD_VERSION = 1;
+  constructor(private readonly construct: IConstruct) {}
 
-/** What a construct leaves in the cloud assembly, beside the template, to explain its policies. It holds no deploy-time value. */
-export interface PermissionsRecord {
-  readonly version: number;
-  /** The construct's class, such as `MachineApiRole`. */
-  readonly construct: string;
-  readonly holder: HolderRecord;
-  readonly policies: readonly PolicyRecord[];
-  /** What the construct would grant if more props were set. */
-  readonly available: readonly AvailableRecord[];
-}
+  /** A copy with a marker for each text or list that holds a deploy-time value. The model puts the resolved value back. */
+  public marked<Json>(json: Json): Json {
+    return this.mark(json) as Json;
+  }
 
-export interface HolderRecord {
-  readonly kind: 'role' | 'user';
-  /** The construct path of the `iam.Role` or `iam.User`, or of the import that stands for an existing role. */
-  readonly path: string;
-}
+  public write(type: string, record: object): void {
+    const { construct } = this;
+    // As text, because synthesis would search an object for tokens. A token that was not marked would turn the text into a join.
+    construct.node.addMetadata(type, replaceTokens(JSON.stringify(record), () => '*'));
+    if (this.values.size > 0) {
+      const values = Object.fromEntries([...this.values.values()].map(({ marker, value }) => [marker, value]));
+      // Synthesis would resolve a nested stack's metadata as if it were the outermost stack's.
+      construct.node.addMetadata(RECORD_VALUES, Lazy.uncachedAny({ produce: () => Stack.of(construct).resolve(values) }));
+    }
+  }
 
-export interface PolicyRecord {
-  /** The construct path of the `iam.ManagedPolicy`. */
-  readonly path: string;
-  /** One for each statement of the policy in the template, in the same order. */
-  readonly statements: readonly StatementRecord[];
-}
-
-export interface StatementRecord extends Rationale {
-  readonly actions: readonly string[];
-}
-
-export interface AvailableRecord extends Pick<StatementRecord, 'actions' | 'reason' | 'prop' | 'inverse'> {
-  /** ARN patterns, with `*` for what the prop would supply and for deploy-time values. */
-  readonly resources: readonly string[];
-}
-
-/** As text, because synthesis would search an object for tokens, indent it and parse it again. A token would turn the text into a join. */
-export function writeRecord(construct: IConstruct, record: PermissionsRecord): void {
-  construct.node.addMetadata(RECORD_TYPE, replaceTokens(JSON.stringify(record), () => '*'));
+  private mark(json: unknown): unknown {
+    if (Token.isUnresolved(json)) {
+      const key = String(json);
+      const { marker } = this.values.get(key) ?? this.values.set(key, { marker: `@value:${this.values.size}`, value: json }).get(key)!;
+      return Array.isArray(json) ? [marker] : marker;
+    }
+    if (Array.isArray(json)) {
+      return json.map((item) => this.mark(item));
+    }
+    return isObject(json) ? Object.fromEntries(Object.entries(json).map(([key, item]) => [this.mark(key), this.mark(item)])) : json;
+  }
 }
 
 /** The record of one of this library's roles or users. */
 export function recordOf(construct: IConstruct): PermissionsRecord {
-  return JSON.parse(construct.node.metadata.find((entry) => entry.type === RECORD_TYPE)!.data);
+  return JSON.parse(construct.node.metadata.find((entry) => entry.type === PERMISSIONS_RECORD)!.data);
 }

@@ -1,16 +1,13 @@
-const TOKEN_MARKER = /\$\{Token\[[\w:.-]+\]\}/g;
-
-/** Whether a string holds a deploy-time value. */
-export function hasToken(text: string): boolean {
-  return text.includes('${Token[');
-}
+import { StringConcat, Token, Tokenization } from 'aws-cdk-lib';
 
 /** The markers that stand for deploy-time values inside a string. */
 export function tokenMarkers(text: string): string[] {
-  return text.match(TOKEN_MARKER) ?? [];
+  return Tokenization.reverseString(text).tokens.map((token) => Token.asString(token));
 }
 
 /** Replaces each deploy-time value inside a string. */
 export function replaceTokens(text: string, replacement: (marker: string) => string): string {
-  return text.replace(TOKEN_MARKER, replacement);
+  return Token.isUnresolved(text)
+    ? Tokenization.reverseString(text).mapTokens({ mapToken: (token) => replacement(Token.asString(token)) }).join(new StringConcat())
+    : text;
 }

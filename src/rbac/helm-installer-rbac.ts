@@ -27,6 +27,7 @@ export class HelmInstallerRbac extends RbacManifests {
     super(scope, id);
     const { manifests, risks, warnings } = deriveInstallerRbac(props, this._refuse.bind(this));
     this._manifests = manifests;
+    this._record('HelmInstallerRbac', risks);
     this.risks = risks;
     this.installer = props.installer;
 

@@ -1,10 +1,13 @@
 import { Names } from 'aws-cdk-lib';
 import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import { Construct, Dependable, IConstruct, IDependable } from 'constructs';
+import { APPLIED_BY, RBAC_RECORD, RbacRecord, RECORD_VERSION } from '../app-model/record';
+import { RecordWriter } from '../permissions/record';
 import { PropError } from '../private/prop-error';
 import { formatYaml } from '../private/yaml';
 import type { Manifest } from './private/manifests';
 import type { Refuse } from './private/validation';
+import type { RbacRisk } from './rbac-risk';
 
 /** The clusters of aws-eks and aws-eks-v2 both have this method, but share no interface that declares it. */
 interface ManifestTarget {
@@ -51,7 +54,20 @@ export abstract class RbacManifests extends Construct {
     if (Construct.isConstruct(added)) {
       added.node.addDependency(dependableOn(() => this.node.dependencies));
       this._track(added);
+      this.node.addMetadata(APPLIED_BY, added.node.path);
     }
+  }
+
+  /**
+   * Leaves the objects in the cloud assembly for `report` and `diff`, which would otherwise miss those that no stack applies.
+   *
+   * @param construct the name of the public class
+   * @internal
+   */
+  protected _record(construct: string, risks: readonly RbacRisk[] = []): void {
+    const writer = new RecordWriter(this);
+    const record: RbacRecord = { version: RECORD_VERSION, construct, manifests: writer.marked(this._manifests), risks };
+    writer.write(RBAC_RECORD, record);
   }
 
   /**

@@ -44,6 +44,7 @@ export class SccBinding extends RbacManifests {
     checkObjectName(props.scc, 'scc', refuse);
     checkFlag(props.openShift, 'openShift', refuse);
     this._manifests = props.openShift ?? true ? sccManifests(props) : [];
+    this._record('SccBinding');
     addWarnings(this, props.openShift ?? true ? sccWarnings([props]) : []);
   }
 }

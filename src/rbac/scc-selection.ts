@@ -49,6 +49,7 @@ export class SccSelection extends RbacManifests {
     super(scope, id);
     this.choices = chooseSccs(props, this._refuse.bind(this));
     this._manifests = props.openShift ?? true ? chosenSccManifests(this.choices) : [];
+    this._record('SccSelection');
     addWarnings(this, [...renderWarnings(props.renders, props.namespace), ...props.openShift ?? true ? sccWarnings(this.choices) : []]);
   }
 

@@ -4,7 +4,7 @@ import { alternatives, Deployment, functionOf, parsedIfJson } from './intrinsics
 import { arnOf, constructPathOf, labelled, NAMINGS } from './names';
 import { Stack } from './stack';
 import { StackIndex } from './stack-index';
-import { ACCOUNT, isPlaceholder, literal, PARTITION, placeholdersIn, REGION } from '../policy/text';
+import { ACCOUNT, asWritten, isPlaceholder, literal, PARTITION, placeholdersIn, REGION } from '../policy/text';
 import { digest } from '../private/digest';
 import { isObject, mapTexts, member, membersOf } from '../private/json';
 import { memoize } from '../private/memoize';
@@ -26,6 +26,8 @@ const MAX_REFERENCE_STEPS = 12;
  */
 export class Linker {
   public readonly origins = new Map<string, Origin>();
+  /** By the placeholder for a name that CloudFormation makes up, the resource's ARN and the shorter way to say it. */
+  public readonly generatedArns = new Map<string, { readonly arn: string; readonly reference: string }>();
   public readonly index: StackIndex;
 
   /** A stack's template, in which no text of the user's looks like a placeholder. Values to be linked come from this one. */
@@ -64,6 +66,12 @@ export class Linker {
   public text(stack: Stack, value: unknown): string {
     const cases = this.cases(stack, NOTHING_ASSUMED, (scope) => scope.resolve(value));
     return cases.length === 1 ? String(cases[0].value) : labelled(`Cases.${digest(cases.map((found) => [found.value, [...found.assumed]]))}`);
+  }
+
+  /** A linked text for people to read: as the user wrote it, and with `<Prod/Key.Arn>` for an ARN whose name is made up. */
+  public print(text: string): string {
+    return asWritten(placeholdersIn(text).flatMap((name) => this.generatedArns.get(name) ?? [])
+      .reduce((printed, { arn, reference }) => printed.replaceAll(arn, () => reference), text));
   }
 
   public condition(stack: Stack, name: string): Clause {
@@ -194,11 +202,18 @@ export class Scope implements Deployment {
     const naming = NAMINGS.get(String(member(resource, 'Type')));
     const form = member(naming?.references, attribute);
     const property = (path: string): unknown => `Properties.${path}`.split('.').reduce((value, key) => this.evaluate(member(value, key)), resource);
-    const name = naming && form ? property(naming.property) : undefined;
-    if (!naming || typeof name !== 'string' || name === '') {
+    if (!naming || !form) {
       return undefined;
     }
-    return form === 'name' ? name : arnOf(naming, this.stack, name, String(property('Path') ?? '/'));
+    const given = naming.property && property(naming.property);
+    const path = constructPathOf(this.stack, logicalId);
+    const name = typeof given === 'string' && given !== '' ? given
+      : this.placeholder(naming.references.Ref === 'name' ? path : `${path}.Name`, { kind: 'resource', stack: this.stack, logicalId });
+    const arn = arnOf(naming, this.stack, name, String(property('Path') ?? '/'));
+    if (name !== given) {
+      this.linker.generatedArns.set(name, { arn, reference: labelled(naming.references.Ref === 'arn' ? path : `${path}.Arn`) });
+    }
+    return form === 'name' ? name : arn;
   }
 
   /** What `Fn::Select` cuts from a deploy-time value. */
@@ -206,14 +221,15 @@ export class Scope implements Deployment {
     const [index, separator, whole] = cutOf({ 'Fn::Select': argument });
     // This is how the CDK takes the name from the ARN of an imported role, user or group.
     const [innerIndex, innerSeparator, arn] = cutOf(whole);
-    const origin = `${index}${separator}${innerIndex}${innerSeparator}` === '1/5:' ? this.linker.origins.get(String(this.resolve(arn))) : undefined;
-    if (origin?.kind === 'resource' && /^AWS::IAM::(Role|User|Group)$/.test(origin.stack.template.resource(origin.logicalId)?.type ?? '')) {
-      return this.within(origin.stack)?.reference(origin.logicalId, 'Ref');
+    const isName = `${index}${separator}${innerIndex}${innerSeparator}` === '1/5:';
+    const [, name] = (isName && /:(?:role|user|group)\/(<[^<>]+>)$/.exec(String(this.resolve(arn)))) || [];
+    if (name !== undefined && this.linker.generatedArns.has(name)) {
+      return name;
     }
     const text = this.resolve(whole);
     const isIssuer = `${index}${separator}` === '1:oidc-provider/';
     return typeof text === 'string'
-      ? this.derived(`part of ${text.replace(/[<>]/g, '')}${isIssuer ? '' : ` #${digest(this.resolve([index, separator]))}`}`, text)
+      ? this.derived(`part of ${this.linker.print(text).replace(/[<>]/g, '')}${isIssuer ? '' : ` #${digest(this.resolve([index, separator]))}`}`, text)
       : undefined;
   }
 

@@ -2,10 +2,10 @@ import { Stack } from './stack';
 import { ACCOUNT, PARTITION, REGION } from '../policy/text';
 import { digest } from '../private/digest';
 
-/** How references to a resource follow from the name that its template gives it. */
+/** How references to a resource follow from its name, which its template gives or CloudFormation makes up. */
 export interface Naming {
-  /** The dotted path of the property that holds the name. */
-  readonly property: string;
+  /** The dotted path of the property that holds the name. Absent where AWS always makes up at least a part of it. */
+  readonly property?: string;
   /** The ARN after the partition, with `{region}`, `{account}`, `{path}` and `{name}`. */
   readonly arn: string;
   /** For `Ref` and each attribute that follows from the name, which of the two it is. */
@@ -24,9 +24,11 @@ export const NAMINGS: ReadonlyMap<string, Naming> = new Map([
   ['AWS::IAM::ManagedPolicy', { property: 'ManagedPolicyName', arn: 'iam::{account}:policy{path}{name}', references: { Ref: 'arn', PolicyArn: 'arn' } }],
   ['AWS::IAM::Role', usual('RoleName', 'iam::{account}:role{path}{name}')],
   ['AWS::IAM::User', usual('UserName', 'iam::{account}:user{path}{name}')],
+  ['AWS::KMS::Key', { arn: 'kms:{region}:{account}:key/{name}', references: { Ref: 'name', KeyId: 'name', Arn: 'arn' } }],
   ['AWS::Lambda::Function', usual('FunctionName', 'lambda:{region}:{account}:function:{name}')],
   ['AWS::Logs::LogGroup', usual('LogGroupName', 'logs:{region}:{account}:log-group:{name}:*')],
   ['AWS::S3::Bucket', usual('BucketName', 's3:::{name}')],
+  ['AWS::SecretsManager::Secret', { arn: 'secretsmanager:{region}:{account}:secret:{name}', references: { Ref: 'arn', Id: 'arn' } }],
   ['AWS::SNS::Topic', { property: 'TopicName', arn: 'sns:{region}:{account}:{name}', references: { Ref: 'arn', TopicArn: 'arn', TopicName: 'name' } }],
   ['AWS::SQS::Queue', { property: 'QueueName', arn: 'sqs:{region}:{account}:{name}', references: { Arn: 'arn', QueueName: 'name' } }],
   ['Custom::AWSCDK-EKS-Cluster', usual('Config.name', 'eks:{region}:{account}:cluster/{name}')],

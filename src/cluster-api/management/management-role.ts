@@ -6,7 +6,7 @@ import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
 import { ServiceAccountRole } from '../../identity/service-account-role';
-import { FixedDocument } from '../../identity/fixed-document';
+import { documentText } from '../../identity/fixed-document';
 import { Identity } from '../../identity/identity';
 import { checkPolicySize } from '../../identity/policy-size';
 import { Context } from '../../permissions/context';
@@ -59,7 +59,7 @@ export class ClusterApiManagementRole extends ServiceAccountRole {
   private add(prop: string, cluster: ClusterApiWorkloadCluster): string {
     const name = this.identities.add(this.context.inputs, prop, cluster);
     const statements = [assumeWorkloadRoles(this.identities.roleArns)];
-    checkPolicySize(this.context, 'AssumeRolePolicy', new FixedDocument(statements).text);
+    checkPolicySize(this.context, 'AssumeRolePolicy', documentText(statements));
     return name;
   }
 }
