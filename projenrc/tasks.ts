@@ -17,11 +17,12 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   examples.spawn(project.compileTask);
   examples.exec('ts-node --transpileOnly scripts/synth-examples.ts', { receiveArgs: true });
 
+  addScript(project, 'data:structs', 'Regenerate the table by which constructs notice a misspelt prop, from a compiled tree', 'generate-struct-members.ts');
   addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, their evidence and their risks', 'permission-docs/main.ts');
   addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
 
   const generate = project.addTask('generate', { description: 'Regenerate every generated file, from a compiled tree' });
-  for (const name of ['default', 'docgen', 'data:actions', 'catalogue', 'docs:permissions', 'docs:tfsec']) {
+  for (const name of ['default', 'docgen', 'data:structs', 'data:actions', 'catalogue', 'docs:permissions', 'docs:tfsec']) {
     generate.spawn(project.tasks.tryFind(name)!);
   }
 

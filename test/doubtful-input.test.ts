@@ -1,5 +1,9 @@
 import { aws_ec2 as ec2, aws_eks as eks, aws_iam as iam, aws_kms as kms, aws_sqs as sqs, CfnCondition, CfnMapping, CfnParameter, Fn, Lazy, Stack, Stage } from 'aws-cdk-lib';
-import { ClusterApiControllerRole, EbsCsiDriverRole, Identity, IngressRole, IngressUser, KarpenterRole, WorkerInstanceRole } from '../src';
+import { Construct } from 'constructs';
+import * as library from '../src';
+import {
+  ClusterApiControllerRole, EbsCsiDriverRole, Identity, IngressRole, IngressUser, KarpenterRole, OpenShiftClusterIam, OperatorCredentials, WorkerInstanceRole,
+} from '../src';
 import { ACCOUNT, deployTime, key, newStack, provider, REGION, role, vpc } from './support/world';
 
 type Props = (stack: Stack) => object;
@@ -52,6 +56,9 @@ test.each<[string, Props]>([
   ['clusterName can turn out to be "*"', (stack) => ({ clusterName: deployTime(stack, 'Name', '*') })],
   ['clusterName can turn out to be "*"', (stack) => ({ clusterName: new CfnParameter(stack, 'Name', { allowedValues: ['alpha', '*'] }).valueAsString })],
   ['clusterName can turn out to be "*"', (stack) => ({ clusterName: Fn.select(1, [deployTime(stack, 'Name', 'alpha'), '*']) })],
+  ['"permissionBoundary" is not a prop of KarpenterRoleProps, and has no effect. Did you mean permissionsBoundary?', () => ({ permissionBoundary: 'b' })],
+  ['"vpcId" is not a prop of KarpenterRoleProps, and has no effect. Did you mean vpc?', () => ({ vpcId: 'vpc-1' })],
+  ['"serviceAccountName" is not a prop of IrsaOptions', (stack) => ({ identity: Identity.irsa(provider(stack), { serviceAccountName: 'a' } as any) })],
   ['identity makes the trust policy up to', (stack) => ({
     identity: Identity.irsa(provider(stack), { serviceAccountNames: Array.from({ length: 50 }, (_, index) => `karpenter-${index}`) }),
   })],
@@ -114,4 +121,29 @@ test('the size error names a list that has no statement of its own', () => {
 test('a construct in place of its role says so', () => {
   expect(() => karpenter((stack) => ({ nodeRoles: [new WorkerInstanceRole(stack, 'Worker')] })))
     .toThrow('nodeRoles[0] is the construct Test/Worker, which holds a role but is not one. Give its `role`.');
+});
+
+describe('a misspelt prop', () => {
+  const constructs = Object.entries<any>(library).filter(([, { prototype }]) => prototype instanceof Construct);
+
+  test.each(constructs)('is noticed by %s', (_, Subject) => {
+    const stack = newStack();
+    try {
+      new Subject(stack, 'Subject', { misspelt: true });
+    } catch {
+      // Most constructs go on to miss a prop that they need.
+    }
+    expect(JSON.stringify(stack.node.findChild('Subject').node.metadata)).toContain('misspelt');
+  });
+
+  test.each([
+    [{ installer: false }, 'installer is false, which has no effect'],
+    [{ machineApi: { spots: true } }, '"machineApi.spots" is not a prop of'],
+    [{ infrastructureID: 'alpha-x7k2p' }, 'Did you mean infrastructureId?'],
+  ])('is named once by a construct that passes its props on: %j', (props, message) => {
+    const stack = newStack();
+    const credentials = OperatorCredentials.accessKeys({ serial: 1 });
+    new OpenShiftClusterIam(stack, 'Subject', { clusterDomain: 'alpha.example.com', infrastructureId: 'alpha-x7k2p', credentials, ...props as object });
+    expect(warnings(stack).filter((warning) => warning.includes('unknownProp'))).toEqual([expect.stringContaining(message)]);
+  });
 });

@@ -10,6 +10,7 @@ import { PrincipalOptions, UserOptions } from '../identity/options';
 import { ControllerManagerRole, NodeFeatures, WorkerInstanceRole } from '../kubernetes';
 import { Format, FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 const LONGEST_PREFIX = FORMATS.iamName.longest - '-control-plane'.length;
 const NAME_PREFIX: Format = {
@@ -75,6 +76,7 @@ export class ClusterApiIam extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterApiIamProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'ClusterApiIamProps', props);
     const { clusterName, vpc, volumeKeys, path, permissionsBoundary, nodeFeatures, bootstrapUser } = props;
     const inputs = new Inputs(this);
     const prefix = inputs.optionalText('namePrefix', props.namePrefix, NAME_PREFIX);

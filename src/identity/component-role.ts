@@ -8,6 +8,7 @@ import { attachPermissions } from './policies';
 import { warnOfRoleQuotas } from './role-quotas';
 import { warnOfWrongCluster } from './wrong-cluster';
 import { quote } from '../private/prop-error';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 /** @internal */
 export interface ComponentRoleDefinition {
@@ -38,6 +39,7 @@ export abstract class ComponentRole extends Construct implements IComponentRole 
 
   protected constructor(scope: Construct, id: string, { construct, identity, options, component }: ComponentRoleDefinition) {
     super(scope, id);
+    warnOfUnknownProps(this, `${construct}Props`, options);
     const context = contextOf(this);
     const { inputs } = context;
     const { permissions, workload } = component(context);

@@ -10,6 +10,7 @@ import { IComponentUser } from './interfaces';
 import { UserOptions } from './options';
 import { attachPermissions } from './policies';
 import { FORMATS } from '../permissions/formats';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 /** @internal */
 export interface ComponentUserDefinition {
@@ -36,6 +37,7 @@ export abstract class ComponentUser extends Construct implements IComponentUser 
 
   protected constructor(scope: Construct, id: string, { construct, options, component }: ComponentUserDefinition) {
     super(scope, id);
+    warnOfUnknownProps(this, `${construct}Props`, options);
     const context = contextOf(this);
     const { inputs } = context;
     const { permissions } = component(context);

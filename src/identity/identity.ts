@@ -12,6 +12,7 @@ import { issuerOf, podIdentityConditions, resolveWorkload, webIdentityConditions
 import { FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
 import { quote } from '../private/prop-error';
+import { warnOfUnknownOptions } from '../private/unknown-props';
 
 /** @internal */
 export interface Binding {
@@ -58,6 +59,7 @@ export class Identity {
       if (options.createAssociation !== undefined) {
         inputs.fail('createAssociation', 'is given, but IRSA has no association', 'Remove it. With IRSA, the annotation binds a service account to the role.');
       }
+      warnOfUnknownOptions(binding.scope, 'IrsaOptions', options);
       const issuer = issuerOf(providerArn);
       if (issuer.includes('://')) {
         inputs.warn('issuerWithScheme', 'oidcProvider', `names the issuer ${quote(issuer)}`, 'No token would match. Leave https:// out of the ARN.');
@@ -83,6 +85,7 @@ export class Identity {
       const { scope, inputs } = binding;
       const clusterName = inputs.text('identity (the name of its cluster)', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
       const workload = resolveWorkload(inputs, binding.workload, options);
+      warnOfUnknownOptions(scope, 'ServiceAccountOptions', options);
       inputs.warnIfForeign('identity (its cluster)', cluster.env, ['region', 'account']);
       const associated = inputs.flag('createAssociation', options.createAssociation, true);
       // Made from the name, so that a cluster of another stack need export nothing more.

@@ -8,6 +8,7 @@ import type { Manifest } from './private/manifests';
 import { RbacManifests } from './rbac-manifests';
 import { RbacRisk } from './rbac-risk';
 import { RbacSubject } from './rbac-subject';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 /**
  * The least RBAC with which Helm can install, upgrade, roll back, list and uninstall one release.
@@ -25,6 +26,7 @@ export class HelmInstallerRbac extends RbacManifests {
 
   public constructor(scope: Construct, id: string, props: HelmInstallerRbacProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'HelmInstallerRbacProps', props);
     const { manifests, risks, warnings } = deriveInstallerRbac(props, this._refuse.bind(this));
     this._manifests = manifests;
     this._record('HelmInstallerRbac', risks);

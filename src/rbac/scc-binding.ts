@@ -6,6 +6,7 @@ import { checkFlag, checkNamespace, checkObjectName } from './private/validation
 import { sccWarnings } from './private/warnings';
 import { RbacManifests } from './rbac-manifests';
 import { SccSelection, SccSelectionProps } from './scc-selection';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 /** Properties for `SccBinding`. */
 export interface SccBindingProps {
@@ -38,6 +39,7 @@ export class SccBinding extends RbacManifests {
 
   public constructor(scope: Construct, id: string, props: SccBindingProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'SccBindingProps', props);
     const refuse = this._refuse.bind(this);
     checkNamespace(props.namespace, 'namespace', refuse);
     checkObjectName(props.serviceAccountName, 'serviceAccountName', refuse);

@@ -8,6 +8,7 @@ import { renderWarnings, sccWarnings } from './private/warnings';
 import { RbacManifests } from './rbac-manifests';
 import { RenderedChart } from './rendered-chart';
 import { SccChoice } from './scc-choice';
+import { warnOfUnknownProps } from '../private/unknown-props';
 
 /** Properties for `SccBinding.fromRenders`. */
 export interface SccSelectionProps {
@@ -47,6 +48,7 @@ export class SccSelection extends RbacManifests {
 
   private constructor(scope: Construct, id: string, props: SccSelectionProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'SccSelectionProps', props);
     this.choices = chooseSccs(props, this._refuse.bind(this));
     this._manifests = props.openShift ?? true ? chosenSccManifests(this.choices) : [];
     this._record('SccSelection');

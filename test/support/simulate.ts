@@ -1,5 +1,6 @@
 import { runSimulation, runUnsafeSimulation, Simulation } from '@cloud-copilot/iam-simulate';
 import { ACCOUNT, REGION } from './world';
+import { expectAgreement } from '../policy/agreement';
 
 /** One authorization check, as IAM sees it. */
 export interface Request {
@@ -47,6 +48,12 @@ async function simulate(policies: unknown[], request: Request) {
     resourceControlPolicies: [],
   };
 
+  const isAllowed = await run(simulation);
+  expectAgreement(simulation, isAllowed);
+  return isAllowed;
+}
+
+async function run(simulation: Simulation) {
   const result = await runSimulation(simulation, {});
   if (result.resultType !== 'error') {
     return result.overallResult === 'Allowed';
@@ -55,7 +62,7 @@ async function simulate(policies: unknown[], request: Request) {
   if (['no.resource.types', 'multiple.resource.types'].includes(result.errors.message)) {
     return runUnsafeSimulation(simulation, {}) === 'Allowed';
   }
-  throw new Error(`Cannot simulate ${request.action} on ${request.resource}: ${JSON.stringify(result.errors)}`);
+  throw new Error(`Cannot simulate ${JSON.stringify(simulation.request)}: ${JSON.stringify(result.errors)}`);
 }
 
 /** The requests that the policies refuse, as text for a failure message. */
@@ -76,12 +83,15 @@ export async function trusts(trustPolicy: any, principal: string, action: string
     .filter((statement: any) => Object.values(statement.Principal).flat().includes(principal))
     .map(({ Principal: _, ...statement }: any) => ({ ...statement, Resource: '*' }));
   const roleArn = `arn:aws:iam::${ACCOUNT}:role/under-test`;
-  return runUnsafeSimulation({
+  const simulation: Simulation = {
     request: { principal: roleArn, action, resource: { resource: '*', accountId: ACCOUNT }, contextVariables: context ?? {} },
     identityPolicies: [{ name: 'Trust', policy: { ...trustPolicy, Statement } }],
     serviceControlPolicies: [],
     resourceControlPolicies: [],
-  }, {}) === 'Allowed';
+  };
+  const isAllowed = runUnsafeSimulation(simulation, {}) === 'Allowed';
+  expectAgreement(simulation, isAllowed);
+  return isAllowed;
 }
 
 function defaultKeyPolicy(partition: string) {

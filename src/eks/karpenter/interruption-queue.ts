@@ -7,6 +7,7 @@ import { acknowledge } from '../../identity/acknowledge';
 import { condition, equals } from '../../permissions/conditions';
 import { Format } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
+import { warnOfUnknownProps } from '../../private/unknown-props';
 
 const QUEUE_NAME: Format = { description: 'a standard queue\'s name: up to 80 letters, digits, dashes and underscores', pattern: /^[\w-]+$/, longest: 80 };
 
@@ -37,6 +38,7 @@ export class KarpenterInterruptionQueue extends Construct {
 
   constructor(scope: Construct, id: string, props: KarpenterInterruptionQueueProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'KarpenterInterruptionQueueProps', props);
     const inputs = new Inputs(this);
     const releases = new Releases(inputs, { version: props.version });
     const eventBridge = new ServicePrincipal('events.amazonaws.com');

@@ -14,6 +14,7 @@ import { Identity } from '../../identity/identity';
 import { PrincipalOptions } from '../../identity/options';
 import { FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
+import { warnOfUnknownProps } from '../../private/unknown-props';
 
 /** Properties of `KarpenterIam`. */
 export interface KarpenterIamProps extends KarpenterFeatures, PrincipalOptions {
@@ -90,6 +91,7 @@ export class KarpenterIam extends Construct {
 
   constructor(scope: Construct, id: string, props: KarpenterIamProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'KarpenterIamProps', props);
     const inputs = new Inputs(this);
     const releases = new Releases(inputs, props);
     const clusterName = clusterNameOf(inputs, props.cluster, props.clusterName);

@@ -17,6 +17,7 @@ import { quote } from '../../private/prop-error';
 import { OpenShiftInstallerRole, OpenShiftInstallerUser } from '../installer/installer';
 import { InstallerOptions } from '../installer/options';
 import { OpenShiftReleaseCheck } from '../release/release-check';
+import { warnOfUnknownOptions, warnOfUnknownProps } from '../../private/unknown-props';
 
 /** The minor releases of OpenShift 4 that we support first, and whose installer first takes `iamProfile`. */
 const OLDEST_MINOR = 14;
@@ -72,6 +73,8 @@ export class OpenShiftClusterIam extends Construct {
 
   constructor(scope: Construct, id: string, props: OpenShiftClusterIamProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'OpenShiftClusterIamProps', props);
+    warnOfUnknownOptions(this, 'AccessKeyOptions', props.credentials?._accessKey);
     const { env, inputs } = contextOf(this);
     if (!props.credentials?._webIdentity && !props.credentials?._accessKey) {
       inputs.fail('credentials', `is ${quote(props.credentials)}`, 'Give OperatorCredentials.fromOidcProvider(provider), .fromIssuerUrl(url) or .accessKeys({ serial: 1 }).');

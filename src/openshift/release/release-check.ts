@@ -6,6 +6,7 @@ import { hasWildcard } from '../../policy/patterns';
 import { recordOf } from '../../permissions/record';
 import { PropError, quote } from '../../private/prop-error';
 import { OperatorRole, OperatorUser } from '../operator';
+import { warnOfUnknownProps } from '../../private/unknown-props';
 
 /** Properties of `OpenShiftReleaseCheck`. */
 export interface OpenShiftReleaseCheckProps {
@@ -47,6 +48,7 @@ type OperatorIdentity = OperatorRole | OperatorUser;
 export class OpenShiftReleaseCheck extends Construct {
   constructor(scope: Construct, id: string, props: OpenShiftReleaseCheckProps) {
     super(scope, id);
+    warnOfUnknownProps(this, 'OpenShiftReleaseCheckProps', props);
     const { directory, exceptions = [] } = props;
     if (typeof directory !== 'string' || directory === '') {
       throw new PropError(this, 'directory', `is ${quote(directory)}`, 'Give the folder that oc adm release extract --credentials-requests wrote.');
