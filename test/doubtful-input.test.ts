@@ -124,7 +124,8 @@ test('a construct in place of its role says so', () => {
 });
 
 describe('a misspelt prop', () => {
-  const constructs = Object.entries<any>(library).filter(([, { prototype }]) => prototype instanceof Construct);
+  const abstract = ['RbacManifests'];
+  const constructs = Object.entries<any>(library).filter(([name, { prototype }]) => prototype instanceof Construct && !abstract.includes(name));
 
   test.each(constructs)('is noticed by %s', (_, Subject) => {
     const stack = newStack();
