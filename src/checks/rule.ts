@@ -1,29 +1,60 @@
-import { digest } from '../private/digest';
-import { Resource } from '../template/template';
+import type { TfsecSeverity } from './tfsec/severity';
+import { AppModel, AppResource } from '../app-model/model';
+import { Statement } from '../policy/document';
 
-/** One fault of one resource. */
-export interface Finding {
-  /** Tells the finding from the rule's others, in brackets after the rule's ID. Absent where a resource can have only one. */
-  readonly id?: string;
-  /** What is wrong and how to fix it. */
-  readonly message: string;
+/** What tells a fault from the others that its rule can find in one resource. */
+export interface Subject {
+  /** Names it for the reader, such as `iam:PassRole`. */
+  readonly name: string;
+  /** What a reviewer would have read. When it changes, so does the finding's ID. */
+  readonly scope: unknown;
 }
 
-/** A pure function of a resource and its rendered template. */
+/** One thing that a rule finds wrong with one resource. */
+export interface Fault {
+  readonly resource: AppResource;
+  /** Absent where a resource can have only one. */
+  readonly subject?: Subject;
+  /** What is wrong and how to fix it. */
+  readonly message: string;
+  /** The statement at fault, as its template spells it. */
+  readonly statement?: Statement;
+  /** Whether synthesis only warns of it. An upgrade must not fail a synthesis over something that the manual did not promise to find. */
+  readonly isWarning?: boolean;
+}
+
+/** A pure function of the app model. */
 export interface Rule {
   /** Follows the pack's name in the rule ID. */
   readonly name: string;
-  /** The CloudFormation types that the rule looks at. */
-  readonly types: string[];
+  /** What the rule finds, as a sentence. */
+  readonly summary: string;
   /** What `verbose` adds to each message. */
   readonly explanation: string;
-  check(resource: Resource): Finding[];
+  /** Only tfsec's rules have these. */
+  readonly severity?: `${TfsecSeverity}`;
+  readonly avdId?: string;
+  /** Whether synthesis only warns of all its findings. */
+  readonly onlyWarns?: boolean;
+  check(app: AppModel): Fault[];
 }
 
-/**
- * An ID that names its subject for the reader, and changes whenever `scope` does, so that an acknowledgement covers no more than
- * what was reviewed. It avoids the white space and the brackets that `Validations.acknowledge()` rewrites or refuses.
- */
-export function findingId(subject: string, scope: unknown): string {
-  return `${subject.slice(0, 120).replace(/[^\w*?:/<>.@=+,-]/g, '_')}#${digest([subject, scope])}`;
+export interface Pack {
+  /** Starts each rule ID. */
+  readonly name: string;
+  readonly rules: readonly Rule[];
+}
+
+export function ruleIdOf(pack: Pack, rule: Rule): string {
+  return `${pack.name}-${rule.name}`;
+}
+
+/** Whether a pack has a rule with this ID, name or AVD ID, in any letter case. */
+export function hasRule(pack: Pack, id: string): boolean {
+  return withoutRules(pack, [id]).rules.length < pack.rules.length;
+}
+
+export function withoutRules(pack: Pack, ids: readonly string[]): Pack {
+  const unwanted = ids.map((id) => String(id).toLowerCase());
+  return { ...pack, rules: pack.rules.filter((rule) => ![ruleIdOf(pack, rule), rule.name, rule.avdId].some((id) => id && unwanted.includes(id.toLowerCase()))) };
 }

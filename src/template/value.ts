@@ -2,6 +2,11 @@ import { alternatives, entries, parseJson } from './intrinsics';
 import { hasPlaceholder } from '../policy/text';
 import { isObject, member } from '../private/json';
 
+/** Says which branch of an `Fn::If` to take. */
+export interface Branches {
+  holds(condition: string): boolean;
+}
+
 /**
  * A property of a resource, which may be missing or known only at deploy time.
  *
@@ -11,11 +16,14 @@ import { isObject, member } from '../private/json';
 export class Value {
   /** Whether only a deployment can tell the value. */
   public readonly isUnknown: boolean;
+  public readonly raw: unknown;
   private readonly known: unknown;
 
-  constructor(public readonly raw: unknown, private readonly template: unknown) {
-    const [first, ...others] = alternatives(raw, template);
-    this.isUnknown = others.some((other) => other !== first) || (typeof first === 'string' && first !== raw && hasPlaceholder(first));
+  /** @param branches without it, an `Fn::If` whose branches differ is a deploy-time value */
+  constructor(raw: unknown, private readonly template: unknown, private readonly branches?: Branches) {
+    this.raw = branches && isFunction(raw) ? choose(raw, branches) : raw;
+    const [first, ...others] = alternatives(this.raw, template);
+    this.isUnknown = others.some((other) => other !== first) || (typeof first === 'string' && first !== this.raw && hasPlaceholder(first));
     this.known = this.isUnknown ? undefined : first ?? undefined;
   }
 
@@ -32,7 +40,7 @@ export class Value {
   /** The entries of a list. Anything else that is set counts as a list of one. */
   public get items(): Value[] {
     if (Array.isArray(this.known)) {
-      return this.known.map((item) => new Value(item, this.template)).filter((item) => !item.isMissing);
+      return this.known.map((item) => new Value(item, this.template, this.branches)).filter((item) => !item.isMissing);
     }
     return this.isMissing ? [] : [this];
   }
@@ -100,8 +108,25 @@ export class Value {
     }
     const child = member(parent, key);
     // Text that was parsed here has lost its functions, so a placeholder in it is marked as unknown again.
-    return new Value(this.isUnknown ? restoreFunctions(child) : child, this.template);
+    return new Value(this.isUnknown ? restoreFunctions(child) : child, this.template, this.branches);
   }
+}
+
+function isFunction(value: unknown): boolean {
+  return isObject(value) && Object.keys(value).some((key) => key.startsWith('Fn::'));
+}
+
+/** A function with each `Fn::If` in it replaced by one branch. Those inside the branch wait until it is read. */
+function choose(value: unknown, branches: Branches): unknown {
+  const choice = member(value, 'Fn::If');
+  if (Array.isArray(choice)) {
+    const branch = choice[branches.holds(String(choice[0])) ? 1 : 2];
+    return isFunction(branch) ? choose(branch, branches) : branch;
+  }
+  if (Array.isArray(value)) {
+    return value.map((item) => choose(item, branches));
+  }
+  return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, choose(item, branches)])) : value;
 }
 
 function restoreFunctions(value: unknown): unknown {

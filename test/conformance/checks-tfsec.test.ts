@@ -3,8 +3,9 @@ import { CfnInclude } from 'aws-cdk-lib/cloudformation-include';
 import * as yaml from 'yaml';
 import { conformancePath } from './data';
 import { DEPARTURES, EXAMPLES, INEXPRESSIBLE } from './tfsec-departures';
+import { readTemplates } from '../../src/app-model/from-templates';
 import { TfsecChecks } from '../../src/checks';
-import { Template } from '../../src/template/template';
+import { tfsecPack } from '../../src/checks/tfsec/pack';
 import { TFSEC_RULES } from '../../src/checks/tfsec/rules';
 import { newStack, rulesIn } from '../checks/support';
 
@@ -46,8 +47,7 @@ describe('upstream\'s examples', () => {
       .map((name) => ({ tag: name.replace(/^(Fn::)?/, '!'), resolve: (argument: string) => ({ [name]: argument }) }));
     // One example is indented with a tab, which YAML forbids.
     const text = read(`corpus/${file}`).replaceAll('\t', '    ');
-    const template = new Template(yaml.parse(text, { customTags, uniqueKeys: false, logLevel: 'error' }));
-    const faults = template.ofType(...rule.types).flatMap((resource): unknown => rule.fails(resource.properties, resource) || []);
-    expect(faults.length > 0).toBe(kind === 'bad');
+    const app = readTemplates({ Example: yaml.parse(text, { customTags, uniqueKeys: false, logLevel: 'error' }) });
+    expect(tfsecPack().rules.find(({ name }) => name === rule.id)!.check(app).length > 0).toBe(kind === 'bad');
   });
 });

@@ -1,13 +1,10 @@
+import { CheckedResource } from './checked-resource';
 import { TfsecSeverity } from './severity';
-import { Resource } from '../../template/template';
 import { Value } from '../../template/value';
+import { Fault } from '../rule';
 
-/** One of several faults that a rule can find in a resource. */
-export interface Fault {
-  readonly id: string;
-  /** Takes the place of the rule's `problem`. */
-  readonly problem: string;
-}
+/** One of several faults that a rule can find in a policy. Its message takes the place of the rule's `problem`. */
+export type PolicyFault = Omit<Fault, 'resource'>;
 
 /** One of tfsec's rules, for CloudFormation. */
 export interface TfsecRule {
@@ -22,5 +19,6 @@ export interface TfsecRule {
   readonly fix: string;
   /** How the rule differs from tfsec's, where it does. */
   readonly difference?: string;
-  fails(properties: Value, resource: Resource): boolean | Fault[];
+  /** A rule that answers `false` is asked again for each way in which the template's conditions can turn out. */
+  fails(properties: Value, resource: CheckedResource): boolean | PolicyFault[];
 }

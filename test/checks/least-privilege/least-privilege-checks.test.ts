@@ -119,13 +119,15 @@ describe('a principal', () => {
     expect(pathsIn(check(stack))).toEqual(['Stack/Tagging/Resource', 'Stack/Together/DefaultPolicy/Resource', 'Stack/Group/DefaultPolicy/Resource']);
   });
 
-  test('may get a dependency from a policy that the template does not show', () => {
+  test('may get a dependency from an AWS managed policy, or from one that cannot be read', () => {
     const roleWith = (name: string) => {
       const role = newRole(newStack(), 'Role', { managedPolicies: [iam.ManagedPolicy.fromAwsManagedPolicyName(name)] });
       role.addToPolicy(addToProfile());
       return role;
     };
-    expect(rulesIn(check(roleWith('AmazonEKSClusterPolicy')))).toEqual([]);
+    expect(rulesIn(check(roleWith('NotInTheTable')))).toEqual([]);
+    expect(rulesIn(check(roleWith('IAMFullAccess')))).toEqual(['Administrator']);
+    expect(check(roleWith('AmazonEKSClusterPolicy')).violations).toMatchObject([{ ruleName: expect.stringContaining('MissingDependency'), severity: 'warning' }]);
     expect(rulesIn(check(roleWith('service-role/AWSLambdaBasicExecutionRole')))).toEqual(['MissingDependency']);
   });
 

@@ -108,7 +108,7 @@ describe('writes', () => {
     ['a key for one bucket\'s objects', [allow('kms:Decrypt', '*', when('StringLike', 'kms:EncryptionContext:aws:s3:arn', 'arn:aws:s3:::b/*'))]],
     ['load balancers by prefix', [allow('elasticloadbalancing:DeleteLoadBalancer', 'arn:aws:elasticloadbalancing:*:*:loadbalancer/net/prod-*/*')]],
     ['a name prefix', [allow('s3:*', ['arn:aws:s3:::prod-*', 'arn:aws:s3:::prod-*/*'])]],
-    ['reads', [allow(['ec2:Describe*', 's3:GetObject'])]],
+    ['reads', [allow(['ec2:Describe*', 's3:ListBucket'])]],
     ['writes that AWS cannot scope', [allow(['xray:PutTraceSegments', 'cloudwatch:PutMetricData'])]],
     ['a key used through a service', [allow('kms:Decrypt', '*', when('StringEquals', 'kms:ViaService', 's3.us-east-1.amazonaws.com'))]],
     ['record names', [allow('route53:ChangeResourceRecordSets', '*', when('ForAllValues:StringLike', 'route53:ChangeResourceRecordSetsNormalizedRecordNames', '*.a.b'))]],

@@ -93,7 +93,6 @@ describe('choosing rules', () => {
 describe('a deploy-time value', () => {
   test.each<[string, (stack: Stack) => unknown]>([
     ['a parameter', (stack) => new CfnParameter(stack, 'Given', { default: 'false' }).valueAsString],
-    ['a condition', () => Fn.conditionIf('IsProd', true, Aws.NO_VALUE)],
     ['a dynamic reference', () => '{{resolve:ssm:/keys/rotate}}'],
     ['an import', () => Fn.importValue('Rotate')],
   ])('is not a violation: %s', (_, valueIn) => {

@@ -1,11 +1,15 @@
-import { Action, actionTableDate, globalConditionKeys, isKnownService } from '../../../policy/actions/action-table';
-import { mayMatch, resourceIn } from '../../../policy/arns';
+import { AppModel, AppResource, Policy } from '../../../app-model/model';
+import { Action, actionTableDate, expandAction, globalConditionKeys, isKnownService } from '../../../policy/actions/action-table';
 import { demandsKey, readsRequestTags, resourceTagOf } from '../../../policy/conditions';
+import { allows, Statement } from '../../../policy/document';
 import { matchesAction } from '../../../policy/patterns';
-import { Rule } from '../../rule';
+import { mayMatch, resourceIn } from '../../../policy/resource-types';
 import { hasPlaceholder } from '../../../policy/text';
-import { allPoliciesIn, Grant, grantRule, grantsOf, IAM_TYPES, toFinding } from '../grants';
+import { subjectId } from '../../finding-id';
+import { Fault, Rule } from '../../rule';
+import { grantingPolicies, principalPolicies } from '../holders';
 import { PACK_NAME } from '../pack-name';
+import { subjectOf, Verdict } from '../permit-rule';
 
 /** The CDK's own grant methods list these beside the actions that do the work, on the same resource. */
 const CDK_FILLERS = [
@@ -25,48 +29,61 @@ const AGENT_CALL = /^(ssmmessages:|ec2messages:|ssm:(PutInventory|PutConfigurePa
 /** The services that authorize an action without a resource type on `*` and nothing else. */
 const STAR_ONLY_SERVICES = ['autoscaling', 'ec2', 'ecr', 'elasticloadbalancing'];
 
+/** One `Action` entry of an Allow as it is written. It is dead only if it does nothing in every branch of an `Fn::If`. */
+interface Entry {
+  readonly pattern: string;
+  readonly actions: Action[];
+  readonly statement: Statement;
+  readonly resource: AppResource;
+}
+
 export const unknownAction: Rule = {
   name: 'UnknownAction',
+  summary: 'An action does not exist.',
   explanation: 'IAM accepts any name and grants nothing for it. Some API calls are authorized under another name: HeadBucket as s3:ListBucket.',
-  types: IAM_TYPES,
-  check: (resource) => allPoliciesIn(resource).flatMap(grantsOf)
-    .filter(({ pattern, actions }) => actions.length === 0 && pattern.includes(':') && !hasPlaceholder(pattern) && isKnownService(pattern.split(':')[0]))
-    .map((grant) => {
-      const { id } = toFinding(grant, { message: '' });
-      return {
-        id,
-        message: `${grant.pattern} matches no IAM action as of ${actionTableDate()}, so it grants nothing. `
-          + `Correct or remove it. If AWS has added it since, acknowledge ${PACK_NAME}-${unknownAction.name}[${id}].`,
-      };
-    }),
+  check: eachEntry(principalPolicies, ({ pattern, actions, statement }) => (
+    actions.length === 0 && pattern.includes(':') && !hasPlaceholder(pattern) && isKnownService(pattern.split(':')[0]) ? [{
+      message: `${pattern} matches no IAM action as of ${actionTableDate()}, so it grants nothing. `
+        + `Correct or remove it. If AWS has added it since, acknowledge ${PACK_NAME}-UnknownAction[${subjectId(subjectOf(pattern, statement))}].`,
+    }] : []
+  )),
 };
 
-export const unsupportedConditionKey = grantRule(
-  'UnsupportedConditionKey',
-  'A condition that demands a key which the request never has is always false.',
-  ({ pattern, actions, statement }) => statement.conditions
+export const unsupportedConditionKey: Rule = {
+  name: 'UnsupportedConditionKey',
+  summary: 'A condition demands a key that the action never has.',
+  explanation: 'A condition that demands a key which the request never has is always false.',
+  check: eachEntry(grantingPolicies, ({ pattern, actions, statement }) => statement.conditions
     .filter((condition) => actions.length > 0 && demandsKey(condition) && isCheckable(condition.key))
     .filter(({ key }) => !isGlobal(key) && !actions.some((action) => hasKey(action, key, statement.resources)))
     .map(({ key }) => ({
       detail: key,
       message: `${pattern} never has the condition key ${key} on these resources, so this grants nothing. Move the action to a statement without that condition.`,
-    })),
-);
+    }))),
+};
 
-export const unsupportedResource = grantRule(
-  'UnsupportedResource',
-  'IAM matches a request against the resource types of its action, and against "*" alone where the action has none.',
-  (grant) => {
-    const { pattern, actions, statement } = grant;
-    const resources = statement.resources.map((entry) => withBucketArn(entry, grant));
+export const unsupportedResource: Rule = {
+  name: 'UnsupportedResource',
+  summary: 'An action applies to none of its statement\'s resources.',
+  explanation: 'IAM matches a request against the resource types of its action, and against "*" alone where the action has none.',
+  check: eachEntry(grantingPolicies, ({ pattern, actions, statement, resource }) => {
+    const resources = statement.resources.map((entry) => withBucketArn(entry, resource));
     if (actions.length === 0 || resources.length === 0 || (CDK_FILLERS.includes(pattern) && statement.actions.length > 1)
       || actions.some((action) => resources.some((entry) => fits(action, entry)))) {
       return [];
     }
     const forms = actions.length === 1 ? actions[0].resourceTypes.flatMap(({ arns }) => arns).slice(0, 3) : ['a resource of its own service'];
     return [{ message: `${pattern} never applies to ${statement.resources.join(' or ')}, so this grants nothing. Give it ${forms.join(' or ') || '"*"'}.` }];
-  },
-);
+  }),
+};
+
+function eachEntry(policiesOf: (app: AppModel) => Policy[], judge: (entry: Entry) => Verdict[]): (app: AppModel) => Fault[] {
+  return (app) => policiesOf(app).flatMap((policy) => allows(policy.written).flatMap((statement) => statement.actions.flatMap((pattern) => {
+    const resource = policy.resource!;
+    return judge({ pattern, actions: expandAction(pattern), statement, resource })
+      .map(({ detail, message }) => ({ resource, statement, subject: subjectOf(pattern, statement, detail), message }));
+  })));
+}
 
 /** An identity provider's keys, and those of services that are newer than the table, cannot be looked up. */
 function isCheckable(key: string): boolean {
@@ -108,8 +125,8 @@ function mayHaveUnlistedArn({ name, service }: Action, entry: string): boolean {
 }
 
 /** Spells out a bucket's ARN, since an object action on the bucket itself, or the reverse, is the commonest mistake of this kind. */
-function withBucketArn(entry: string, { policy }: Grant): string {
+function withBucketArn(entry: string, { stack }: AppResource): string {
   return entry.replace(/^<(\w+)\.Arn>/, (found, logicalId) => (
-    policy.resource.template.resource(logicalId)?.type === 'AWS::S3::Bucket' ? 'arn:aws:s3:::bucket' : found
+    stack.template.resource(logicalId)?.type === 'AWS::S3::Bucket' ? 'arn:aws:s3:::bucket' : found
   ));
 }

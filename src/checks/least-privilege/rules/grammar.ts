@@ -1,17 +1,19 @@
+import { Policy } from '../../../app-model/model';
 import { isKnownOperator } from '../../../policy/conditions';
 import { allows, Statement } from '../../../policy/document';
-import { Policy, trustPoliciesIn } from '../../../app-model/policies';
-import { findingId, Rule } from '../../rule';
 import { hasPlaceholder } from '../../../policy/text';
-import { allPoliciesIn, grantingPoliciesIn, IAM_TYPES } from '../grants';
+import { wholeStatement } from '../../finding-id';
+import { Rule } from '../../rule';
+import { grantingPolicies, principalPolicies } from '../holders';
 
 export const malformedPolicy: Rule = {
   name: 'MalformedPolicy',
+  summary: 'A document breaks IAM\'s grammar.',
   explanation: 'IAM refuses such a document at deploy time, and the other rules see only the parts that can be read.',
-  types: IAM_TYPES,
-  check: (resource) => allPoliciesIn(resource).flatMap((policy) => (
-    [...policy.document.problems, ...policy.document.statements.flatMap((statement) => problemsOf(statement, policy))].map((problem) => ({
-      id: findingId(policy.kind, [problem, policy.raw]),
+  check: (app) => principalPolicies(app).flatMap((policy) => (
+    [...policy.written.problems, ...policy.written.statements.flatMap((statement) => problemsOf(statement, policy))].map((problem) => ({
+      resource: policy.resource!,
+      subject: { name: policy.kind, scope: [problem, policy.raw] },
       message: `The ${policy.kind} policy is malformed: ${problem}. Correct it, or build it with iam.PolicyStatement.`,
     }))
   )),
@@ -19,16 +21,18 @@ export const malformedPolicy: Rule = {
 
 export const negatedAllow: Rule = {
   name: 'NegatedAllow',
+  summary: 'An Allow uses NotAction, NotResource or NotPrincipal.',
   explanation: 'It allows everything that it does not list, including what AWS or the account adds later.',
-  types: IAM_TYPES,
-  check: (resource) => [...grantingPoliciesIn(resource), ...trustPoliciesIn(resource)]
-    .flatMap(({ document }) => allows(document))
-    .flatMap((statement) => Object.entries({ Action: statement.notActions, Resource: statement.notResources, Principal: statement.notPrincipals })
-      .filter(([, excluded]) => excluded.length > 0)
-      .map(([element]) => ({
-        id: findingId(`Not${element}`, statement),
-        message: `An Allow statement uses Not${element}. List what it should allow under ${element}.`,
-      }))),
+  check: (app) => [...grantingPolicies(app), ...principalPolicies(app).filter(({ kind }) => kind === 'trust')]
+    .flatMap(({ written, resource }) => allows(written).flatMap((statement) => (
+      Object.entries({ Action: statement.notActions, Resource: statement.notResources, Principal: statement.notPrincipals })
+        .filter(([, excluded]) => excluded.length > 0)
+        .map(([element]) => ({
+          resource: resource!,
+          subject: { name: `Not${element}`, scope: wholeStatement(statement) },
+          message: `An Allow statement uses Not${element}. List what it should allow under ${element}.`,
+        }))
+    ))),
 };
 
 function problemsOf(statement: Statement, { kind }: Policy): string[] {

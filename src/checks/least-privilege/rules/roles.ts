@@ -1,22 +1,21 @@
+import { Principal } from '../../../app-model/model';
 import { Action } from '../../../policy/actions/action-table';
-import { shareResource } from '../../../policy/arns';
-import { resourceTagOf } from '../../../policy/conditions';
+import { BoundTest, isBounded, isConfined, reachesEvery } from '../../../policy/bounds';
 import { appliesTo } from '../../../policy/document';
-import { Holder } from '../../../app-model/holders';
-import { Rule } from '../../rule';
-import { Resource } from '../../../template/template';
-import { BoundTest, isBounded, isUnbounded } from '../bounds';
-import { describe, Grant, grantRule, Principal, Verdict } from '../grants';
+import { shareResource } from '../../../policy/resource-types';
+import { capsPermissions, GRANTING_CALLS, selectsIdentities } from '../administrators';
+import { allowsOf, Holder, Permit } from '../holders';
+import { describe, Judge, permitRule, Verdict } from '../permit-rule';
+import { trustsByName } from '../routes';
+import { policyTarget, principalTarget, reaches, Target } from '../targets';
 
 const PASS_ROLE = 'iam:PassRole';
 const ASSUME_ROLE = 'sts:AssumeRole';
 
 /** Calls that decide what an identity may do. */
-const POLICY_WRITES = [
-  'AttachGroupPolicy', 'AttachRolePolicy', 'AttachUserPolicy', 'PutGroupPolicy', 'PutRolePolicy', 'PutUserPolicy',
-  'CreatePolicyVersion', 'SetDefaultPolicyVersion',
-  'DeleteRolePermissionsBoundary', 'DeleteUserPermissionsBoundary', 'PutRolePermissionsBoundary', 'PutUserPermissionsBoundary',
-].map((name) => `iam:${name}`);
+const POLICY_WRITES = [...GRANTING_CALLS, ...[
+  'SetDefaultPolicyVersion', 'DeleteRolePermissionsBoundary', 'DeleteUserPermissionsBoundary', 'PutRolePermissionsBoundary', 'PutUserPermissionsBoundary',
+].map((name) => `iam:${name}`)];
 
 /** Calls that let the caller act as another identity. */
 const TAKEOVERS = ['AddUserToGroup', 'CreateAccessKey', 'CreateLoginProfile', 'UpdateAssumeRolePolicy', 'UpdateLoginProfile'].map((name) => `iam:${name}`);
@@ -28,70 +27,81 @@ const WAYS_IN = new Map([
   ['group', ['iam:AddUserToGroup']],
 ]);
 
-const ADMINISTRATOR_POLICY = /:aws:policy\/(AdministratorAccess|IAMFullAccess)\*?$/;
-
 /** The writes that the rules in this file judge, by stricter standards than other writes. */
 export const IDENTITY_WRITES = new Set([PASS_ROLE, ASSUME_ROLE, ...POLICY_WRITES, ...TAKEOVERS]);
 
-/** `iam:PassedToService` and the like say where a role goes, not which role it is. */
-const selectsIdentities: BoundTest = ({ key }) => resourceTagOf(key) !== undefined;
-const capsPermissions: BoundTest = ({ key, values }, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key)
-  && !action.name.startsWith('iam:Delete')
-  && !values.some((value) => ADMINISTRATOR_POLICY.test(value));
+export const passesEveryRole = usesEveryRole(PASS_ROLE);
+export const assumesEveryRole = usesEveryRole(ASSUME_ROLE);
 
-export const passRole = unboundedRoleRule('PassRole', PASS_ROLE, 'Whoever can pass any role to a service can run code as the account\'s most powerful one.');
+export const escalates: Judge = (permit, holder) => permit.actions
+  .filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name))
+  .flatMap((action) => escalation(permit, action, holder))
+  .slice(0, 1);
 
-export const assumeRole = unboundedRoleRule('AssumeRole', ASSUME_ROLE, 'Every role that trusts the account is then open to this principal.');
+export const passRole = permitRule({
+  name: 'PassRole',
+  summary: 'A principal may pass every role.',
+  explanation: 'Whoever can pass any role to a service can run code as the account\'s most powerful one.',
+}, passesEveryRole);
 
-export const privilegeEscalation = grantRule(
-  'PrivilegeEscalation',
-  'These IAM writes are the known routes from a limited identity to administrator.',
-  (grant, principal) => grant.actions
-    .filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name))
-    .flatMap((action) => escalation(grant, action, principal))
-    .slice(0, 1),
-);
+export const assumeRole = permitRule({
+  name: 'AssumeRole',
+  summary: 'A principal may assume every role.',
+  explanation: 'Every role that trusts the account is then open to this principal.',
+}, assumesEveryRole);
 
-function unboundedRoleRule(name: string, actionName: string, explanation: string): Rule {
-  return grantRule(name, explanation, (grant, principal) => grant.actions
-    .filter((action) => action.name === actionName && reachesEveryIdentity(grant, action, principal, selectsIdentities))
-    .map((action) => ({ message: `${describe(grant, action)} is allowed on every role. List the roles' ARNs in resources, or give them a common path.` })));
+export const privilegeEscalation = permitRule({
+  name: 'PrivilegeEscalation',
+  summary: 'An IAM write lets a principal give itself more permissions.',
+  explanation: 'These IAM writes are the known routes from a limited identity to administrator.',
+}, escalates);
+
+function usesEveryRole(actionName: string): Judge {
+  return (permit, holder) => permit.actions
+    .filter((action) => action.name === actionName && reachesEveryIdentity(permit, action, holder, selectsIdentities))
+    .map((action) => ({ message: `${describe(permit, action)} is allowed on every role. List the roles' ARNs in resources, or give them a common path.` }));
 }
 
-function escalation(grant: Grant, action: Action, principal: Principal): Verdict[] {
-  const verdict = (target: string): Verdict[] => [{
-    message: `${describe(grant, action)} is allowed on ${target}, which is a route to administrator. `
+function escalation(permit: Permit, action: Action, holder: Holder): Verdict[] {
+  const caps = capsPermissions(holder);
+  const { statement: allow } = permit;
+  const [type] = action.resourceTypes;
+  const mayWrite = POLICY_WRITES.includes(action.name) && isBounded(allow, action, caps) === false;
+  const target = reachesEveryIdentity(permit, action, holder, (test) => selectsIdentities(test, action) || caps(test, action))
+    ? `every ${type.name}`
+    : mayWrite && usableTarget(allow.resources.filter((entry) => entry !== '*' && !isConfined(holder, { allow, action, type }, entry, caps)), type.name, holder);
+  return target ? [{
+    message: `${describe(permit, action)} is allowed on ${target}, which is a route to administrator. `
       + 'Name other identities in resources, or add a condition on iam:PermissionsBoundary or iam:PolicyARN.',
-  }];
-  if (reachesEveryIdentity(grant, action, principal, (test) => selectsIdentities(test, action) || capsPermissions(test, action))) {
-    return verdict(`every ${action.resourceTypes[0].name}`);
-  }
-  if (!POLICY_WRITES.includes(action.name) || isBounded(grant.statement, action, action.resourceTypes[0], principal, capsPermissions)) {
-    return [];
-  }
-  const kind = action.resourceTypes[0].name;
-  const reaches = (arn: string): boolean => grant.statement.resources.some((entry) => entry !== '*' && shareResource(entry, arn));
-  const isCaller = kind === 'user' && grant.statement.resources.some((entry) => entry.endsWith('/${aws:username}'));
-  if (isCaller || principal.holders.flatMap((holder) => ownArns(holder, kind)).some(reaches)) {
-    return verdict(`the principal's own ${kind}`);
-  }
-  const wayIn = WAYS_IN.get(kind)?.find((call) => principal.allows.some((other) => appliesTo(other, call) && other.resources.some(reaches)));
-  return wayIn ? verdict(`a ${kind} that the principal can also use through ${wayIn}`) : [];
+  }] : [];
 }
 
-function reachesEveryIdentity({ statement }: Grant, action: Action, principal: Principal, bounds: BoundTest): boolean {
-  return action.resourceTypes.some((type) => isUnbounded(statement, action, type, principal, bounds));
-}
-
-/** The ways to write the ARN of the holder itself, or of its managed policies. */
-function ownArns(holder: Holder, kind: string): string[] {
-  if (kind === 'policy') {
-    return holder.policies.filter((policy) => policy.kind === 'managed').flatMap(({ resource }) => arnsOf(resource, kind));
+/** Describes something among the entries that the holder is, has, or can come to act as. */
+function usableTarget(entries: string[], kind: string, holder: Holder): string | undefined {
+  const { app, principal } = holder;
+  const isNamed = (target: Target): boolean => entries.some((entry) => reaches(app, entry, target));
+  if ((kind === 'user' && entries.some((entry) => entry.endsWith('/${aws:username}'))) || (principal && ownTargets(principal, kind).some(isNamed))) {
+    return `the principal's own ${kind}`;
   }
-  return holder.resource && holder.type.toLowerCase().endsWith(kind) ? arnsOf(holder.resource, kind) : [];
+  const wayIn = WAYS_IN.get(kind)?.find((call) => allowsOf(holder).some((other) => (
+    appliesTo(other, call) && other.resources.some((used) => entries.some((entry) => shareResource(entry, used)))
+  )));
+  if (wayIn) {
+    return `a ${kind} that the principal can also use through ${wayIn}`;
+  }
+  return principal && kind === 'role' && app.principals.some((role) => trustsByName(app, role, principal).length > 0 && isNamed(principalTarget(role)))
+    ? 'a role that trusts the principal'
+    : undefined;
 }
 
-function arnsOf({ names, properties }: Resource, kind: string): string[] {
-  const [path = '/'] = properties.get('Path').texts;
-  return [...names, ...properties.get('ManagedPolicyName').texts].flatMap((name) => [name, `arn:aws:iam:::${kind}${path}${name}`]);
+/** The principal itself, its groups, or the customer managed policies that it holds or is bounded by. */
+function ownTargets(principal: Principal, kind: string): Target[] {
+  return kind === 'policy'
+    ? [...principal.attachments, ...principal.boundaries].map(({ policy }) => policy)
+      .filter((policy) => policy.kind === 'managed' && policy.origin !== 'aws').map(policyTarget)
+    : [principal, ...principal.groups.map(({ group }) => group)].filter((each) => each.kind === kind).map(principalTarget);
+}
+
+function reachesEveryIdentity({ statement: allow }: Permit, action: Action, holder: Holder, bounds: BoundTest): boolean {
+  return action.resourceTypes.some((type) => reachesEvery(holder, { allow, action, type }, bounds));
 }

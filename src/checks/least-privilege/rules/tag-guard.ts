@@ -1,14 +1,15 @@
-import { memoize } from '../../../private/memoize';
-import { Action, ResourceType } from '../../../policy/actions/action-table';
-import { coversEvery, mayMatch } from '../../../policy/arns';
+import { ResourceType } from '../../../policy/actions/action-table';
+import { confiningDenies, isBounded, isConfined, Use } from '../../../policy/bounds';
 import {
   acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,
 } from '../../../policy/conditions';
-import { appliesTo, Condition, Statement } from '../../../policy/document';
+import { appliesTo, Condition, existsWith, Statement } from '../../../policy/document';
 import { matchesPattern, patternsOverlap } from '../../../policy/patterns';
-import { append } from '../../../template/template';
-import { confines, isBounded } from '../bounds';
-import { describe, grantRule, Principal } from '../grants';
+import { coversEvery, mayMatch } from '../../../policy/resource-types';
+import { memoize } from '../../../private/memoize';
+import { append } from '../../../private/maps';
+import { Holder, permitsOf } from '../holders';
+import { describe, permitRule } from '../permit-rule';
 
 /** A tag that a resource must have, with the patterns of which its value must match one. */
 interface Guard {
@@ -16,74 +17,90 @@ interface Guard {
   readonly values: string[];
 }
 
-/** A right to put tags on resources of a type, which no condition bounds. */
-interface Tagger {
-  readonly action: Action;
-  readonly type: ResourceType;
-  readonly statement: Statement;
-}
-
-export const defeatableTagGuard = grantRule(
-  'DefeatableTagGuard',
-  'A condition on a resource\'s tag protects nothing from a principal that can put that tag on any resource.',
-  (grant, principal) => {
-    if (![grant.statement, ...principal.denies].some(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key) !== undefined))) {
-      return [];
-    }
-    for (const [form, taggers] of taggersOf(principal)) {
-      const action = grant.actions.find(({ resourceTypes }) => resourceTypes.some(({ arns }) => arns[0] === form));
-      const { type } = taggers[0];
-      const guards = action ? guardsOf(grant.statement, action, type, principal) : [];
-      const reaching = taggers.filter((tagger) => grant.statement.resources.some((entry) => reaches(tagger, entry)));
-      const writers = guards.map((guard) => reaching.find((tagger) => canWrite(tagger, guard, principal)));
-      if (action && writers[0] && !writers.includes(undefined)) {
-        return [{
-          detail: writers[0].action.name,
-          message: `${describe(grant, action)} is guarded by the tag ${guards.map(({ tag }) => tag).join(' and ')}, but the same principal can put that on any `
-            + `${type.name} in reach with ${writers[0].action.name}. `
-            + 'Allow tagging only on creation or on resources that have the tag, or exclude it with aws:TagKeys.',
-        }];
-      }
-    }
+export const defeatableTagGuard = permitRule({
+  name: 'DefeatableTagGuard',
+  summary: 'A principal can put on any resource the tag that is meant to confine it.',
+  explanation: 'A condition on a resource\'s tag protects nothing from a principal that can put that tag on any resource.',
+}, (permit, holder) => {
+  const { statement: allow } = permit;
+  if (![allow, ...limitsOf(holder)].some(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key) !== undefined))) {
     return [];
-  },
-);
+  }
+  for (const [form, taggers] of taggersOf(holder)) {
+    const action = permit.actions.find(({ resourceTypes }) => resourceTypes.some(({ arns }) => arns[0] === form));
+    const { type } = taggers[0];
+    const guards = action ? guardsOf({ allow, action, type }, holder) : [];
+    const reaching = taggers.filter((tagger) => allow.resources.some((entry) => reaches(tagger, entry)));
+    const writers = guards.map((guard) => reaching.find((tagger) => canWrite(tagger, guard, holder)));
+    if (action && writers[0] && !writers.includes(undefined)) {
+      return [{
+        detail: writers[0].action.name,
+        message: `${describe(permit, action)} is guarded by the tag ${guards.map(({ tag }) => tag).join(' and ')}, but the same principal can put that on any `
+          + `${type.name} in reach with ${writers[0].action.name}. `
+          + 'Allow tagging only on creation or on resources that have the tag, or exclude it with aws:TagKeys.',
+      }];
+    }
+  }
+  return [];
+});
 
-/** The tags that the statement demands, and those without which a Deny applies. */
-function guardsOf(statement: Statement, action: Action, type: ResourceType, principal: Principal): Guard[] {
-  const exemptions = principal.denies.filter((deny) => confines(deny, action, type)).flatMap(({ conditions }) => conditions);
-  return [...demands(statement), ...exemptions].flatMap((condition) => {
+/** The statements that can narrow an Allow: the Denies, and all of the boundary. */
+const limitsOf = memoize(({ statements, boundary }: Holder): Statement[] => (
+  [...statements.filter(({ effect }) => effect === 'Deny'), ...boundary?.statements ?? []]
+));
+
+/** The tags that the statement or the boundary demands, and those without which a Deny applies. */
+function guardsOf(use: Use, holder: Holder): Guard[] {
+  const exemptions = use.allow.resources.flatMap((entry) => (mayMatch(entry, use.type) ? confiningDenies(holder, use, entry) : []));
+  const ceilings = holder.boundary?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, use.action.name)) ?? [];
+  return [
+    ...demands(use.allow),
+    ...[...new Set(exemptions)].flatMap(({ conditions }) => conditions),
+    ...ceilings.length === 1 ? demands(ceilings[0]) : [],
+  ].flatMap((condition) => {
     const tag = resourceTagOf(condition.key);
     return tag === undefined ? [] : [{ tag, values: acceptsAnyValue(condition) ? ['*'] : condition.values }];
   });
 }
 
-/** By the form of their type's ARN, which services share: Systems Manager reads the tags that EC2 writes. */
-const taggersOf = memoize((principal: Principal): Map<string, Tagger[]> => {
-  const taggers = new Map<string, Tagger[]>();
-  for (const { actions, statement } of principal.grants) {
+/**
+ * The rights to put tags on resources that no condition bounds.
+ * They go by the form of their type's ARN, which services share: Systems Manager reads the tags that EC2 writes.
+ */
+const taggersOf = memoize((holder: Holder): Map<string, Use[]> => {
+  const taggers = new Map<string, Use[]>();
+  for (const { actions, statement: allow } of holder.statements.flatMap(permitsOf)) {
     for (const action of actions.filter(({ accessLevel, name }) => accessLevel === 'Tagging' && !/:(Untag|Remove|Delete|TagSession)/.test(name))) {
-      action.resourceTypes.filter((type) => !isBounded(statement, action, type, principal))
-        .forEach((type) => append(taggers, type.arns[0], { action, type, statement }));
+      const isFree = (type: ResourceType): boolean => allow.resources.some((entry) => !isConfined(holder, { allow, action, type }, entry));
+      const types = isBounded(allow, action) === false ? action.resourceTypes.filter(isFree) : [];
+      types.forEach((type) => append(taggers, type.arns[0], { allow, action, type }));
     }
   }
   return taggers;
 });
 
 /** Whether a guarded `Resource` entry stands for many resources, all of which the tagger can tag. */
-function reaches({ statement, type }: Tagger, guarded: string): boolean {
+function reaches({ allow, type }: Use, guarded: string): boolean {
   // A name prefix with request tags is as near to tagging on creation as most services come.
-  const isForCreation = statement.conditions.some(({ key }) => readsRequestTags(key));
+  const isForCreation = allow.conditions.some(({ key }) => readsRequestTags(key));
   return guarded.includes('*') && mayMatch(guarded, type)
-    && statement.resources.some((entry) => coversEvery(entry, type) || (!isForCreation && matchesPattern(entry, guarded)));
+    && allow.resources.some((entry) => coversEvery(entry, type) || (!isForCreation && matchesPattern(entry, guarded)));
 }
 
-function canWrite({ action, type, statement }: Tagger, guard: Guard, principal: Principal): boolean {
-  const stops = (deny: Statement): boolean => appliesTo(deny, action.name)
-    && (deny.notResources.length > 0 || deny.resources.some((entry) => mayMatch(entry, type)))
-    && deny.conditions.some((condition) => catches(condition, guard));
+function canWrite({ action, type, allow }: Use, guard: Guard, holder: Holder): boolean {
+  // A Deny stops the write if its conditions are aimed at the guard's tag, and it covers all that the tagger can tag.
+  const stops = (deny: Statement): boolean => deny.effect === 'Deny' && existsWith(deny, allow) && !deny.hasUnknownConditions
+    && deny.conditions.some((condition) => catches(condition, guard))
+    && deny.conditions.every((condition) => catches(condition, guard) || sparesOnlyChosen(condition))
+    && allow.resources.filter((entry) => mayMatch(entry, type))
+      .every((entry) => isConfined({ home: holder.home, statements: [{ ...deny, conditions: [] }] }, { allow, action, type }, entry));
   // Only AWS writes the tags that start with aws:.
-  return !/^aws:/i.test(guard.tag) && statement.conditions.every((condition) => permits(condition, guard)) && !principal.denies.some(stops);
+  return !/^aws:/i.test(guard.tag) && allow.conditions.every((condition) => permits(condition, guard)) && !limitsOf(holder).some(stops);
+}
+
+/** Whether a Deny's condition lets off only new resources, or those that have a tag already. */
+function sparesOnlyChosen(condition: Condition): boolean {
+  return (isNegated(condition) || demandsAbsence(condition)) && (resourceTagOf(condition.key) !== undefined || /:CreateAction$/i.test(condition.key));
 }
 
 /** Whether an Allow's condition can hold for a request that writes the guard's tag. */

@@ -1,9 +1,11 @@
+import { LinkedStatement } from '../../../app-model/model';
+import { pinsCaller } from '../../../policy/callers';
 import { acceptsAnyValue, demands, isPresenceTest, requestTagOf } from '../../../policy/conditions';
-import { allows, appliesTo, Condition, Statement } from '../../../policy/document';
+import { appliesTo, Condition, Statement } from '../../../policy/document';
 import { hasWildcard } from '../../../policy/patterns';
-import { ROLE, trustPoliciesIn } from '../../../app-model/policies';
-import { findingId, Rule } from '../../rule';
 import { hasPlaceholder, isPlaceholder } from '../../../policy/text';
+import { wholeStatement } from '../../finding-id';
+import { Rule } from '../../rule';
 
 const SERVICE_ACCOUNT = 'system:serviceaccount:';
 const POD_IDENTITY_PINS = ['kubernetes-namespace', 'kubernetes-service-account'];
@@ -11,64 +13,68 @@ const POD_IDENTITY_TAGS = [...POD_IDENTITY_PINS, 'eks-cluster-arn', 'eks-cluster
 const EKS_ISSUER = /(^|\/)oidc[.-]eks\./i;
 const EKS_CLAIM = /:(amr|aud|email|oaud|sub)$/i;
 
-/** Keys that anyone can satisfy, since they describe the connection or the session and not the caller. */
-const ANYONES_KEY = /^(aws:(SecureTransport|RequestedRegion|CurrentTime|EpochTime|MultiFactorAuth\w+|PrincipalType|UserAgent)|sts:RoleSessionName|.*\..*:aud)$/i;
+/** A principal of any account: `*`, or an ARN with a wildcard for the account. */
+const ANY_ACCOUNT = /^(\*$|arn:.*?:(iam|sts)::[^:]*[*?])/;
 
-export const unpinnedTrust = trustRule(
-  'UnpinnedTrust',
-  'Without an exact test of who is calling, any pod of the cluster, or any user of the provider, can take the role.',
-  (statement) => {
-    if (statement.hasUnknownConditions) {
-      return [];
-    }
-    const tests = demands(statement).filter((condition) => !acceptsAnyValue(condition));
-    const unpinnedTags = POD_IDENTITY_PINS
-      .filter((tag) => !tests.some(({ key, values }) => requestTagOf(key)?.toLowerCase() === tag && !values.some(hasWildcard)));
-    return [
-      ...webIdentityProviders(statement).filter((provider) => !tests.some((test) => pinsCaller(test, provider))).map((provider): Fault => [
-        provider,
-        `The role trusts ${provider} without pinning the service account. Add a StringEquals condition on "ISSUER:sub" `
-          + `with the value "${SERVICE_ACCOUNT}NAMESPACE:NAME", or use Identity.irsa().`,
-      ]),
-      ...(isPodIdentity(statement) && unpinnedTags.length > 0 ? [[
-        'pods.eks.amazonaws.com',
-        'The role trusts Pod Identity without pinning the service account. Add a StringEquals condition on '
-          + `${unpinnedTags.map((tag) => `aws:RequestTag/${tag}`).join(' and ')}, or use Identity.podIdentity().`,
-      ] as Fault] : []),
-      ...(statement.principals.some(({ type, id }) => type === 'AWS' && id === '*') && tests.every(({ key }) => ANYONES_KEY.test(key)) ? [[
-        '*',
-        'The role trusts every AWS principal in any account. Name the principal in assumedBy, or add a condition on aws:PrincipalOrgID.',
-      ] as Fault] : []),
-    ];
-  },
-);
+/** The name of a fault, and what is wrong. */
+type Problem = [name: string, message: string];
 
-export const malformedTrustKey = trustRule(
-  'MalformedTrustKey',
-  'STS never sets such a key, so the test either refuses everyone or, with …IfExists or a negation, no one.',
-  (statement) => statement.conditions.flatMap(({ key }): Fault[] => {
-    const providers = webIdentityProviders(statement);
-    if (providers.length > 0 && !/^(aws|sts):/i.test(key) && !providers.some((provider) => isKeyOf(provider, key))) {
-      return [[key, `The condition key ${key} is not one of the provider's. Write the issuer's URL without https://, a colon, and the claim, such as sub.`]];
-    }
-    if (isPodIdentity(statement) && isMistakenPodKey(key)) {
-      return [[key, `Pod Identity does not set the condition key ${key}. Use aws:RequestTag/ followed by one of ${POD_IDENTITY_TAGS.join(', ')}.`]];
-    }
-    return [];
-  }),
-);
+export const unpinnedTrust = trustRule({
+  name: 'UnpinnedTrust',
+  summary: 'A role trusts any AWS account, any pod of a cluster or any user of a provider.',
+  explanation: 'Without an exact test of who is calling, any pod of the cluster, or any user of the provider, can take the role.',
+}, (statement) => [...statement.written.hasUnknownConditions ? [] : unpinnedWorkloads(statement.written), ...unpinnedAccounts(statement)]);
 
-type Fault = [subject: string, message: string];
+export const malformedTrustKey = trustRule({
+  name: 'MalformedTrustKey',
+  summary: 'A trust condition has a key that STS never sets.',
+  explanation: 'STS never sets such a key, so the test either refuses everyone or, with …IfExists or a negation, no one.',
+}, ({ written }) => written.conditions.flatMap(({ key }): Problem[] => {
+  const providers = webIdentityProviders(written);
+  if (providers.length > 0 && !/^(aws|sts):/i.test(key) && !providers.some((provider) => isKeyOf(provider, key))) {
+    return [[key, `The condition key ${key} is not one of the provider's. Write the issuer's URL without https://, a colon, and the claim, such as sub.`]];
+  }
+  if (isPodIdentity(written) && isMistakenPodKey(key)) {
+    return [[key, `Pod Identity does not set the condition key ${key}. Use aws:RequestTag/ followed by one of ${POD_IDENTITY_TAGS.join(', ')}.`]];
+  }
+  return [];
+}));
 
-function trustRule(name: string, explanation: string, judge: (statement: Statement) => Fault[]): Rule {
+function trustRule(rule: Omit<Rule, 'check'>, judge: (statement: LinkedStatement) => Problem[]): Rule {
   return {
-    name,
-    explanation,
-    types: [ROLE],
-    check: (role) => trustPoliciesIn(role).flatMap(({ document }) => allows(document)).flatMap((statement) => (
-      judge(statement).map(([subject, message]) => ({ id: findingId(subject, statement), message }))
+    ...rule,
+    check: (app) => app.principals.flatMap(({ trust }) => trust?.statements ?? []).filter(({ effect }) => effect === 'Allow').flatMap((statement) => (
+      judge(statement).map(([name, message]) => (
+        { resource: statement.policy.resource!, subject: { name, scope: wholeStatement(statement.written) }, message }
+      ))
     )),
   };
+}
+
+function unpinnedWorkloads(statement: Statement): Problem[] {
+  const tests = demands(statement).filter((condition) => !acceptsAnyValue(condition));
+  const unpinnedTags = POD_IDENTITY_PINS
+    .filter((tag) => !tests.some(({ key, values }) => requestTagOf(key)?.toLowerCase() === tag && !values.some(hasWildcard)));
+  return [
+    ...webIdentityProviders(statement).filter((provider) => !tests.some((test) => pinsSubject(test, provider))).map((provider): Problem => [
+      provider,
+      `The role trusts ${provider} without pinning the service account. Add a StringEquals condition on "ISSUER:sub" `
+        + `with the value "${SERVICE_ACCOUNT}NAMESPACE:NAME", or use Identity.irsa().`,
+    ]),
+    ...(isPodIdentity(statement) && unpinnedTags.length > 0 ? [[
+      'pods.eks.amazonaws.com',
+      'The role trusts Pod Identity without pinning the service account. Add a StringEquals condition on '
+        + `${unpinnedTags.map((tag) => `aws:RequestTag/${tag}`).join(' and ')}, or use Identity.podIdentity().`,
+    ] as Problem] : []),
+  ];
+}
+
+function unpinnedAccounts(statement: LinkedStatement): Problem[] {
+  return statement.principals.some(({ type, id }) => type === 'AWS' && ANY_ACCOUNT.test(id)) && pinsCaller(statement, statement.policy.statements) === false ? [[
+    '*',
+    'The role trusts AWS principals in any account. Name the principal in assumedBy, or add a condition that spells out the account or '
+      + 'the organization in aws:PrincipalAccount, aws:PrincipalOrgID or aws:PrincipalArn.',
+  ]] : [];
 }
 
 function webIdentityProviders(statement: Statement): string[] {
@@ -86,7 +92,7 @@ function isBuiltIn(provider: string): boolean {
   return !provider.startsWith('arn:') && !hasPlaceholder(provider);
 }
 
-function pinsCaller(test: Condition, provider: string): boolean {
+function pinsSubject(test: Condition, provider: string): boolean {
   if (isPlaceholder(test.key)) {
     return true;
   }
@@ -99,8 +105,8 @@ function namesOneSubject(subject: string, key: string): boolean {
   if (subject.startsWith('system:') || EKS_ISSUER.test(key)) {
     return !hasWildcard(subject) && (hasPlaceholder(subject) || /^system:serviceaccount:[^:]+:[^:]+$/.test(subject));
   }
-  // Other issuers' subjects may end in a wildcard once they have named an owner, as in repo:org/name:*.
-  return !/^[\w-]*:?[*?]/.test(subject);
+  // Other issuers' subjects may end in a wildcard once they have spelt out an owner, as in repo:org/* but not repo:org*.
+  return !/^[\w-]*([:/|]+[\w.-]*)?[*?]/.test(subject);
 }
 
 function isKeyOf(provider: string, key: string): boolean {

@@ -1,9 +1,10 @@
 import { IDENTITY_WRITES } from './roles';
-import { memoize } from '../../../private/memoize';
 import { Action, isUnscopable, isWrite, ResourceType } from '../../../policy/actions/action-table';
-import { namesNoResource } from '../../../policy/arns';
-import { isUnbounded } from '../bounds';
-import { describe, grantRule } from '../grants';
+import { reachesEvery } from '../../../policy/bounds';
+import { hasWildcard } from '../../../policy/patterns';
+import { namesNoResource } from '../../../policy/resource-types';
+import { memoize } from '../../../private/memoize';
+import { describe, Judge, permitRule } from '../permit-rule';
 
 /** A call that names one of these reads or exposes its data, even where the call's result is something else. */
 const HOLDS_DATA = ['instance', 'snapshot', 'volume'];
@@ -17,26 +18,29 @@ const READS_OPTIONAL_INPUT = [
   'translate:StartTextTranslationJob',
 ];
 
-export const unboundedWrite = grantRule(
-  'UnboundedWrite',
-  'A condition bounds a write only if every request must have its key, and the key tells resources apart. '
-  + '…IfExists, a negated operator and a bare ForAllValues also hold without the key; the region and the account fit every resource.',
-  (grant, principal) => {
-    if (!grant.statement.resources.some((entry) => entry.includes('*') || namesNoResource(entry))) {
-      return [];
-    }
-    for (const action of grant.actions.filter(isScopableWrite)) {
-      const types = writtenTypes(action).filter((candidate) => isUnbounded(grant.statement, action, candidate, principal));
-      if (types.length > 0) {
-        return [{
-          message: `${describe(grant, action)} is allowed on every ${types.length === 1 ? types[0].name : 'resource'}, and no condition bounds it. `
-            + 'Name the resources or a prefix, or add a StringEquals condition on a tag.',
-        }];
-      }
-    }
+export const writesEverything: Judge = (permit, holder) => {
+  const { statement: allow } = permit;
+  if (!allow.resources.some((entry) => hasWildcard(entry) || namesNoResource(entry))) {
     return [];
-  },
-);
+  }
+  for (const action of permit.actions.filter(isScopableWrite)) {
+    const types = writtenTypes(action).filter((type) => reachesEvery(holder, { allow, action, type }));
+    if (types.length > 0) {
+      return [{
+        message: `${describe(permit, action)} is allowed on every ${types.length === 1 ? types[0].name : 'resource'}, and no condition bounds it. `
+          + 'Name the resources or a prefix, or add a StringEquals condition on a tag.',
+      }];
+    }
+  }
+  return [];
+};
+
+export const unboundedWrite = permitRule({
+  name: 'UnboundedWrite',
+  summary: 'A principal may change every resource of a type.',
+  explanation: 'A condition bounds a write only if every request must have its key, and the key tells resources apart. '
+    + '…IfExists, a negated operator and a bare ForAllValues also hold without the key; the region and the account fit every resource.',
+}, writesEverything);
 
 /**
  * EC2 authorizes a call on every resource that it names, so a launch needs `image/*` and `subnet/*` although it changes neither.

@@ -1,6 +1,6 @@
 import { hasPublicAcl, lacksAccessLogs } from './s3';
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { CheckedResource } from '../checked-resource';
 import { TfsecRule } from '../tfsec-rule';
 
 const TRAIL = 'AWS::CloudTrail::Trail';
@@ -82,6 +82,6 @@ export const AUDITING_RULES: TfsecRule[] = [
 ];
 
 /** The properties of the trail's bucket, if the template defines it. */
-function bucketsOf(trail: Resource): Value[] {
-  return trail.properties.get('S3BucketName').texts.flatMap((name) => trail.template.named('AWS::S3::Bucket', name)?.properties ?? []);
+function bucketsOf(trail: CheckedResource): Value[] {
+  return trail.named('AWS::S3::Bucket', trail.properties.get('S3BucketName'));
 }

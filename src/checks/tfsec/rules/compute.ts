@@ -1,5 +1,5 @@
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { CheckedResource } from '../checked-resource';
 import { holdsSecret } from '../secrets';
 import { TfsecRule } from '../tfsec-rule';
 
@@ -151,8 +151,8 @@ function allowsImdsV1(machine: Value): boolean {
 }
 
 /** The data of the instance's launch template, if the template defines it. */
-function launchTemplatesOf({ properties, template }: Resource): Value[] {
+function launchTemplatesOf(instance: CheckedResource): Value[] {
   return ['LaunchTemplateId', 'LaunchTemplateName']
-    .flatMap((key) => properties.get(`LaunchTemplate.${key}`).texts)
-    .flatMap((name) => template.named(LAUNCH_TEMPLATE, name)?.properties.get('LaunchTemplateData') ?? []);
+    .flatMap((key) => instance.named(LAUNCH_TEMPLATE, instance.properties.get(`LaunchTemplate.${key}`)))
+    .map((template) => template.get('LaunchTemplateData'));
 }

@@ -1,8 +1,8 @@
 import { allows } from '../../../policy/document';
-import { readPolicyDocument } from '../../../template/policy-document';
-import { findingId } from '../../rule';
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { wholeStatement } from '../../finding-id';
+import { policiesIn } from '../../lookups';
+import { CheckedResource } from '../checked-resource';
 import { isPublic } from '../cidr';
 import { unreadableFaults } from '../policy-faults';
 import { holdsSecret, isSecretVariable } from '../secrets';
@@ -43,14 +43,13 @@ export const CONTAINER_RULES: TfsecRule[] = [
     problem: 'The repository\'s policy lets every principal in.',
     fix: 'Name the principals in the statement given to addToResourcePolicy().',
     difference: 'A Deny for every principal passes.',
-    fails: (repository, { template }) => {
-      const policy = repository.get('RepositoryPolicyText');
-      const document = readPolicyDocument(policy.raw, template.json);
-      return !policy.isMissing && [...unreadableFaults(document), ...allows(document)
-        .filter(({ actions }) => actions.some((action) => /^(ecr:|\*$)/i.test(action)))
-        .filter(({ principals }) => principals.some(({ type, id }) => type === 'AWS' && id === '*'))
-        .map((statement) => ({ id: findingId('Principal::*', statement), problem: 'The repository\'s policy lets every principal in.' }))];
-    },
+    fails: (_, { app, source }) => policiesIn(app, source).flatMap(({ written }) => [...unreadableFaults(written), ...allows(written)
+      .filter(({ actions }) => actions.some((action) => /^(ecr:|\*$)/i.test(action)))
+      .filter(({ principals }) => principals.some(({ type, id }) => type === 'AWS' && id === '*'))
+      .map((statement) => ({
+        subject: { name: 'Principal::*', scope: wholeStatement(statement) },
+        message: 'The repository\'s policy lets every principal in.',
+      }))]),
   },
   {
     id: 'aws-ecr-repository-customer-key',
@@ -136,19 +135,19 @@ export const CONTAINER_RULES: TfsecRule[] = [
 ];
 
 /** A path in `AWS::EKS::Cluster`, as the cluster's own type spells it. */
-function spell(cluster: Resource, path: string): string {
+function spell(cluster: CheckedResource, path: string): string {
   return cluster.type === CUSTOM_CLUSTER ? path.replace(/(?<=^|\.)[A-Z]/g, (letter) => letter.toLowerCase()) : path;
 }
 
-function setting(cluster: Resource, path: string): Value {
+function setting(cluster: CheckedResource, path: string): Value {
   return (cluster.type === CUSTOM_CLUSTER ? cluster.properties.get('Config') : cluster.properties).get(spell(cluster, path));
 }
 
-function hasPublicEndpoint(cluster: Resource): boolean {
+function hasPublicEndpoint(cluster: CheckedResource): boolean {
   return setting(cluster, 'ResourcesVpcConfig.EndpointPublicAccess').or(true).isOn;
 }
 
-function enabledLogs(cluster: Resource): Value[] {
+function enabledLogs(cluster: CheckedResource): Value[] {
   const logging = setting(cluster, 'Logging.ClusterLogging');
   return cluster.type === CUSTOM_CLUSTER
     ? logging.items.filter((setup) => !setup.get('enabled').isOff).flatMap((setup) => setup.get('types').items)

@@ -1,5 +1,5 @@
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { CheckedResource } from '../checked-resource';
 import { TfsecRule } from '../tfsec-rule';
 
 const DOCUMENT_DB = 'AWS::DocDB::DBCluster';
@@ -140,6 +140,6 @@ export const DATA_STORE_RULES: TfsecRule[] = [
 ];
 
 /** A global table has these settings once for each region. */
-function replicasOf({ type, properties }: Resource): Value[] {
+function replicasOf({ type, properties }: CheckedResource): Value[] {
   return type === GLOBAL_TABLE ? properties.get('Replicas').items : [properties];
 }

@@ -1,6 +1,6 @@
 import { allows } from '../../../policy/document';
-import { readPolicyDocument } from '../../../template/policy-document';
-import { findingId } from '../../rule';
+import { wholeStatement } from '../../finding-id';
+import { policiesIn } from '../../lookups';
 import { unreadableFaults } from '../policy-faults';
 import { TfsecRule } from '../tfsec-rule';
 
@@ -21,12 +21,13 @@ export const MESSAGING_RULES: TfsecRule[] = [
     types: ['AWS::SQS::QueuePolicy', 'AWS::SQS::QueueInlinePolicy'],
     problem: 'The queue\'s policy allows every action.',
     fix: 'Name the actions in the statement given to addToResourcePolicy(), or use the Queue\'s grant methods.',
-    fails: (policy, { template }) => {
-      const document = readPolicyDocument(policy.get('PolicyDocument').raw, template.json);
-      return [...unreadableFaults(document), ...allows(document).flatMap((statement) => statement.actions
-        .filter((action) => /^(sqs:)?\*$/i.test(action))
-        .map((action) => ({ id: findingId(`Action::${action}`, statement), problem: `The queue's policy allows ${action}.` })))];
-    },
+    fails: (_, { app, source }) => policiesIn(app, source).flatMap(({ written }) => [
+      ...unreadableFaults(written),
+      ...allows(written).flatMap((statement) => statement.actions.filter((action) => /^(sqs:)?\*$/i.test(action)).map((action) => ({
+        subject: { name: `Action::${action}`, scope: wholeStatement(statement) },
+        message: `The queue's policy allows ${action}.`,
+      }))),
+    ]),
   },
   {
     id: 'aws-sqs-queue-encryption-use-cmk',

@@ -1,5 +1,6 @@
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { referrers } from '../../lookups';
+import { CheckedResource } from '../checked-resource';
 import { isPublicRange } from '../cidr';
 import { TfsecRule } from '../tfsec-rule';
 
@@ -7,6 +8,8 @@ const SECURITY_GROUP = 'AWS::EC2::SecurityGroup';
 const INGRESS = 'AWS::EC2::SecurityGroupIngress';
 const EGRESS = 'AWS::EC2::SecurityGroupEgress';
 const ACL_ENTRY = 'AWS::EC2::NetworkAclEntry';
+
+const flowLogsOf = referrers('AWS::EC2::FlowLog', 'ResourceId');
 
 export const NETWORK_RULES: TfsecRule[] = [
   {
@@ -78,13 +81,13 @@ export const NETWORK_RULES: TfsecRule[] = [
     severity: 'MEDIUM',
     types: ['AWS::EC2::VPC'],
     problem: 'The VPC has no flow log.',
-    fix: 'Call vpc.addFlowLog() in the VPC\'s stack.',
-    fails: (_, vpc) => vpc.template.referringTo(vpc, 'AWS::EC2::FlowLog', 'ResourceId').length === 0,
+    fix: 'Call vpc.addFlowLog().',
+    fails: (_, vpc) => !flowLogsOf(vpc.app, vpc.source).some((log) => vpc.isDeployedWith(log)),
   },
 ];
 
 /** The rules of one direction: those inside a group, or the resource itself where it is such a rule. */
-function rulesOf({ type, properties }: Resource, direction: typeof INGRESS | typeof EGRESS): Value[] {
+function rulesOf({ type, properties }: CheckedResource, direction: typeof INGRESS | typeof EGRESS): Value[] {
   return type === direction ? [properties] : properties.get(direction.replace('AWS::EC2::', '')).items;
 }
 

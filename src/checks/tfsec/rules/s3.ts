@@ -1,8 +1,14 @@
+import { appliesTo } from '../../../policy/document';
 import { Value } from '../../../template/value';
+import { policiesIn, referrers } from '../../lookups';
+import { CheckedResource } from '../checked-resource';
 import { TfsecRule } from '../tfsec-rule';
 
 const BUCKET = 'AWS::S3::Bucket';
 const BLOCK_ALL = 'Set blockPublicAccess: BlockPublicAccess.BLOCK_ALL on the Bucket.';
+const LOG_BUCKET_DIFFERENCE = 'A bucket that receives S3 access logs is excused whether an ACL or its bucket policy lets them in.';
+
+const bucketPoliciesOf = referrers('AWS::S3::BucketPolicy', 'Bucket');
 
 export const S3_RULES: TfsecRule[] = [
   {
@@ -39,7 +45,8 @@ export const S3_RULES: TfsecRule[] = [
     types: [BUCKET],
     problem: 'The bucket keeps no access logs.',
     fix: 'Set serverAccessLogsBucket on the Bucket.',
-    fails: (bucket) => lacksAccessLogs(bucket) && isNotForLogs(bucket),
+    difference: LOG_BUCKET_DIFFERENCE,
+    fails: (bucket, resource) => lacksAccessLogs(bucket) && isNotForLogs(resource),
   },
   {
     id: 'aws-s3-enable-versioning',
@@ -93,7 +100,8 @@ export const S3_RULES: TfsecRule[] = [
     types: [BUCKET],
     problem: 'The bucket is not encrypted with a customer managed key.',
     fix: 'Set encryption: BucketEncryption.KMS or encryptionKey on the Bucket.',
-    fails: (bucket) => isNotForLogs(bucket) && defaultEncryption(bucket).every((setting) => setting.get('KMSMasterKeyID').isMissing),
+    difference: LOG_BUCKET_DIFFERENCE,
+    fails: (bucket, resource) => isNotForLogs(resource) && defaultEncryption(bucket).every((setting) => setting.get('KMSMasterKeyID').isMissing),
   },
 ];
 
@@ -107,8 +115,12 @@ export function lacksAccessLogs(bucket: Value): boolean {
   return bucket.get('LoggingConfiguration.DestinationBucketName').isMissing;
 }
 
-function isNotForLogs(bucket: Value): boolean {
-  return bucket.get('AccessControl').isNot('LogDeliveryWrite');
+function isNotForLogs({ app, source, properties }: CheckedResource): boolean {
+  return properties.get('AccessControl').isNot('LogDeliveryWrite') && !bucketPoliciesOf(app, source)
+    .flatMap((resource) => policiesIn(app, resource))
+    .flatMap(({ statements }) => statements)
+    .some((statement) => statement.effect === 'Allow' && appliesTo(statement, 's3:PutObject')
+      && statement.principals.some(({ type, id }) => type === 'Service' && id.startsWith('logging.s3.')));
 }
 
 function defaultEncryption(bucket: Value): Value[] {

@@ -2,10 +2,10 @@ import { API_TLS_1_2_OR_LATER, NEWER_TLS_DIFFERENCE } from './api-gateway';
 import { member } from '../../../private/json';
 import { readPolicyDocument } from '../../../template/policy-document';
 import { entries } from '../../../template/intrinsics';
-import { Resource } from '../../../template/template';
 import { Value } from '../../../template/value';
+import { CheckedResource } from '../checked-resource';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
-import { Fault, TfsecRule } from '../tfsec-rule';
+import { PolicyFault, TfsecRule } from '../tfsec-rule';
 
 export const SAM_RULES: TfsecRule[] = [
   {
@@ -116,7 +116,8 @@ export const SAM_RULES: TfsecRule[] = [
 ];
 
 /** SAM's `Policies` mixes documents with the names of managed policies and with policy templates. */
-function policyWildcards(properties: Value, { template }: Resource): Fault[] {
+function policyWildcards(properties: Value, { source }: CheckedResource): PolicyFault[] {
+  const { template } = source.stack;
   return entries(properties.get('Policies').raw, template.json)
     .filter((policy) => member(policy, 'Statement') !== undefined)
     .flatMap((policy) => wildcardFaults(readPolicyDocument(policy, template.json)));

@@ -1,0 +1,54 @@
+import { allowsOf, Holder } from './holders';
+import { policyTarget, reaches } from './targets';
+import { LinkedStatement } from '../../app-model/model';
+import { PRIVILEGE_ESCALATION } from '../../permissions/findings';
+import { findAction } from '../../policy/actions/action-table';
+import { BoundTest, PlacedPermissions, reachesEvery } from '../../policy/bounds';
+import { resourceTagOf } from '../../policy/conditions';
+import { appliesTo, Statement } from '../../policy/document';
+import { findManagedPolicy, managedPolicyArns } from '../../policy/managed/managed-policies';
+
+/** Calls that give an identity any permission. */
+export const GRANTING_CALLS = [
+  'AttachGroupPolicy', 'AttachRolePolicy', 'AttachUserPolicy', 'PutGroupPolicy', 'PutRolePolicy', 'PutUserPolicy', 'CreatePolicyVersion',
+].map((name) => `iam:${name}`);
+
+/** Whoever may do all of these to everything has, like `PowerUserAccess`, the run of the account without IAM. */
+const SAMPLE_OF_EVERYTHING = [
+  'cloudformation:DeleteStack', 'dynamodb:DeleteTable', 'ec2:TerminateInstances', 'lambda:UpdateFunctionCode', 'rds:DeleteDBInstance',
+  's3:PutBucketPolicy', 'secretsmanager:GetSecretValue',
+];
+
+const ADMINISTRATOR_POLICY = /:policy\/(AdministratorAccess|IAMFullAccess)$/;
+
+/** `iam:PassedToService` and the like say where a role goes, not which role it is. */
+export const selectsIdentities: BoundTest = ({ key }) => resourceTagOf(key) !== undefined;
+
+/** The Allows that make a holder an administrator. An escalation that one of this library's constructs states as its risk is left to that. */
+export function administratorGrants(holder: Holder): LinkedStatement[] {
+  return grantsOfEverything(holder, allowsOf(holder).filter(({ rationale }) => !rationale?.findings?.includes(PRIVILEGE_ESCALATION)), capsPermissions(holder));
+}
+
+/** A condition on the boundary or on the attached policy bounds an IAM write, unless it admits an administrator's policy. */
+export function capsPermissions(holder: Holder): BoundTest {
+  return ({ key, values }, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key) && !action.name.startsWith('iam:Delete')
+    && !values.some((value) => admitsAdministratorPolicy(value, holder));
+}
+
+function admitsAdministratorPolicy(pattern: string, { app, home, isPartial }: Holder): boolean {
+  const isAdministrators = (statements: readonly Statement[]): boolean => !isPartial
+    && grantsOfEverything({ statements, home }, statements.filter(({ effect }) => effect === 'Allow'), ({ key }) => /^iam:/i.test(key)).length > 0;
+  return managedPolicyArns(home.partition).filter((arn) => reaches(app, pattern, { arns: [arn] }))
+    .some((arn) => ADMINISTRATOR_POLICY.test(arn) || isAdministrators(findManagedPolicy(arn)!))
+    || app.policies.some((policy) => policy.kind === 'managed' && reaches(app, pattern, policyTarget(policy)) && isAdministrators(policy.statements));
+}
+
+function grantsOfEverything<Allow extends Statement>(holder: PlacedPermissions, allows: Allow[], caps: BoundTest): Allow[] {
+  const grantsOf = (name: string, bounds?: BoundTest): Allow[] => allows.filter((allow) => appliesTo(allow, name)).filter((allow) => {
+    const action = findAction(name)!;
+    return action.resourceTypes.some((type) => reachesEvery(holder, { allow, action, type }, bounds));
+  });
+  const ofIam = GRANTING_CALLS.flatMap((name) => grantsOf(name, (condition, action) => selectsIdentities(condition, action) || caps(condition, action)));
+  const hasTheRest = ofIam.length === 0 && SAMPLE_OF_EVERYTHING.every((name) => grantsOf(name).length > 0);
+  return [...new Set(hasTheRest ? SAMPLE_OF_EVERYTHING.flatMap((name) => grantsOf(name)) : ofIam)];
+}

@@ -1,0 +1,139 @@
+import { allowsOf, Holder, homeOf } from './holders';
+import { generatedName, principalTarget, reaches, Target } from './targets';
+import { AppModel, AppResource, LinkedStatement, Principal } from '../../app-model/model';
+import { appliesTo } from '../../policy/document';
+import { evaluate } from '../../policy/evaluate';
+import { isAnyone } from '../../policy/principals';
+import { REGION, UNKNOWN } from '../../policy/text';
+import { memoize } from '../../private/memoize';
+
+/** Calls on one resource, any of which lets the caller act as a principal. */
+export interface Door {
+  readonly actions: string[];
+  readonly target: Target;
+  /** The condition keys that such a call is known to have. */
+  readonly context?: Record<string, string>;
+  /** Continues "lets the principal". */
+  readonly effect: string;
+}
+
+/** An Allow that opens a door. */
+export interface Route {
+  readonly statement: LinkedStatement;
+  readonly action: string;
+  readonly door: Door;
+}
+
+interface CodeHost {
+  /** The service and the start of the resource in the ARN, and the property that holds the rest. */
+  readonly arn: [service: string, prefix: string, nameProperty?: string];
+  /** The calls that change its code, or run a command in it. */
+  readonly actions: string[];
+}
+
+const INSTANCE: CodeHost = {
+  arn: ['ec2', 'instance/i-'],
+  actions: ['ssm:SendCommand', 'ssm:StartSession', 'ec2:ModifyInstanceAttribute', 'ec2-instance-connect:SendSSHPublicKey'],
+};
+const FUNCTION: CodeHost = { arn: ['lambda', 'function:', 'FunctionName'], actions: ['lambda:UpdateFunctionCode', 'lambda:UpdateFunctionConfiguration'] };
+
+/** By type, the resources that run code as a role. */
+const CODE_HOSTS: Record<string, CodeHost[]> = {
+  'AWS::AutoScaling::LaunchConfiguration': [INSTANCE],
+  'AWS::CodeBuild::Project': [{ arn: ['codebuild', 'project/', 'Name'], actions: ['codebuild:UpdateProject', 'codebuild:StartBuild', 'codebuild:StartBuildBatch'] }],
+  'AWS::EC2::Instance': [INSTANCE],
+  'AWS::EC2::LaunchTemplate': [INSTANCE, { arn: ['ec2', 'launch-template/lt-'], actions: ['ec2:CreateLaunchTemplateVersion'] }],
+  'AWS::ECS::TaskDefinition': [{ arn: ['ecs', `task/${UNKNOWN}/`], actions: ['ecs:ExecuteCommand'] }],
+  'AWS::EKS::Nodegroup': [INSTANCE],
+  'AWS::Glue::Job': [{ arn: ['glue', 'job/', 'Name'], actions: ['glue:UpdateJob', 'glue:StartJobRun'] }],
+  'AWS::Lambda::Function': [FUNCTION],
+  'AWS::SageMaker::NotebookInstance': [{ arn: ['sagemaker', 'notebook-instance/', 'NotebookInstanceName'], actions: ['sagemaker:CreatePresignedNotebookInstanceUrl'] }],
+  'AWS::Serverless::Function': [FUNCTION],
+  'AWS::StepFunctions::StateMachine': [{ arn: ['states', 'stateMachine:', 'StateMachineName'], actions: ['states:UpdateStateMachine'] }],
+};
+
+/** The Allows with which a holder can come to act as a principal. Being named in a role's trust policy needs none. */
+export function routesTo(principal: Principal, holder: Holder): Route[] {
+  const doors = [...doorsOf(principal), ...trustsAccountOf(holder, principal) ? [assuming(principal)] : []];
+  return allowsOf(holder).flatMap((statement) => doors
+    .flatMap((door) => door.actions.filter((action) => opens(statement, action, door, holder)).map((action) => ({ statement, action, door })))
+    .slice(0, 1));
+}
+
+/** The Allows of a role's trust policy that name a principal by its ARN. */
+export function trustsByName(app: AppModel, role: Principal, trusted: Principal): LinkedStatement[] {
+  return assumableThrough(role).filter(({ principals }) => principals.some(({ id }) => app.principalsNamed(id, role.stack).includes(trusted)));
+}
+
+export function assumableThrough({ trust }: Principal): LinkedStatement[] {
+  return trust?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, 'sts:AssumeRole')) ?? [];
+}
+
+const doorsOf = memoize((principal: Principal): Door[] => {
+  const target = principalTarget(principal);
+  switch (principal.kind) {
+    case 'user':
+      return [{ target, actions: ['iam:CreateAccessKey', 'iam:CreateLoginProfile', 'iam:UpdateLoginProfile'], effect: 'get credentials for' }];
+    case 'group':
+      return [{ target, actions: ['iam:AddUserToGroup'], effect: 'add users to' }];
+    default:
+      return [
+        { target, actions: ['iam:UpdateAssumeRolePolicy'], effect: 'change who may assume' },
+        ...trustedServices(principal).map((service) => (
+          { target, actions: ['iam:PassRole'], context: { 'iam:PassedToService': service }, effect: 'start new code as' }
+        )),
+        ...principal.access.flatMap((use) => (use.kind === 'role-use' ? codeDoors(use.resource) : [])),
+      ];
+  }
+});
+
+function assuming(role: Principal): Door {
+  return { target: principalTarget(role), actions: ['sts:AssumeRole'], effect: 'assume' };
+}
+
+function trustedServices(role: Principal): string[] {
+  return role.trust ? assumableThrough(role).flatMap(({ principals }) => principals.filter(({ type }) => type === 'Service').map(({ id }) => id)) : [UNKNOWN];
+}
+
+/** Whether a role leaves it to the holder's own policies. The trust policy of an imported one is taken to. */
+function trustsAccountOf({ home }: Holder, role: Principal): boolean {
+  return role.kind === 'role' && (!role.trust || assumableThrough(role).some(({ principals }) => principals.some((entry) => (
+    isAnyone(entry) || entry.id === home.account || entry.id.endsWith(`::${home.account}:root`)
+  ))));
+}
+
+function codeDoors(resource: AppResource): Door[] {
+  const { partition, account, region = REGION } = { ...resource.stack, ...homeOf(resource.stack) };
+  return (CODE_HOSTS[resource.type] ?? []).map(({ arn: [service, prefix, nameProperty], actions }) => {
+    const name = nameProperty ? resource.texts(nameProperty)[0] ?? generatedName(resource) : UNKNOWN;
+    return {
+      target: { resource, arns: [`arn:${partition}:${service}:${region}:${account}:${prefix}${name}`] },
+      actions,
+      effect: `run its own code in ${resource.path}, as`,
+    };
+  });
+}
+
+function opens(allow: LinkedStatement, action: string, { target, context }: Door, holder: Holder): boolean {
+  const names = (entries: string[]): boolean => entries.some((entry) => reaches(holder.app, entry, target));
+  if (!appliesTo(allow, action) || (allow.notResources.length > 0 ? names(allow.notResources) : !names(allow.resources))) {
+    return false;
+  }
+  const statements = [{ ...allow, resources: ['*'], notResources: [] }, ...holder.statements.filter(({ effect }) => effect === 'Deny')];
+  const tags = tagsOf(target.resource, action);
+  return target.arns.every((resource) => ['allow', 'unknown'].includes(evaluate(
+    { statements, boundary: holder.boundary },
+    { action, resource, context: { ...tags, ...context }, absentKeys: tags && ['*:ResourceTag/*'] },
+  ).verdict));
+}
+
+/** A resource's tags as condition keys, where the template lists them for the very resource that a call names. */
+function tagsOf(resource: AppResource | undefined, action: string): Record<string, string> | undefined {
+  const tags = resource?.written.properties.get('Tags').items;
+  if (!tags || !/::(Role|User|Instance|Project|StateMachine|NotebookInstance)$|Lambda::Function$/.test(resource!.type) || tags.some((tag) => !tag.get('Key').literal)) {
+    return undefined;
+  }
+  return Object.fromEntries(tags.flatMap((tag) => ['aws', action.split(':')[0]].map((prefix) => (
+    [`${prefix}:ResourceTag/${tag.get('Key').literal}`, tag.get('Value').literal ?? UNKNOWN]
+  ))));
+}

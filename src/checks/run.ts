@@ -1,0 +1,44 @@
+import { Acceptance, acceptanceOf } from './acknowledgements';
+import { subjectId } from './finding-id';
+import { leastPrivilegePack } from './least-privilege/pack';
+import { Fault, Pack, Rule, ruleIdOf } from './rule';
+import { tfsecPack } from './tfsec/pack';
+import { AppModel } from '../app-model/model';
+import { asWritten } from '../policy/text';
+
+/** A fault with its ID. */
+export interface Finding extends Fault {
+  readonly pack: Pack;
+  readonly rule: Rule;
+  /** Such as `LeastPrivilege-PassRole`. */
+  readonly ruleId: string;
+  /** The rule's ID, followed by the subject's in brackets if there is one. */
+  readonly id: string;
+  /** Absent for an open finding. */
+  readonly acknowledgement?: Acceptance;
+}
+
+/** Every finding of an app, the acknowledged ones too. It does not load aws-cdk-lib. */
+export function runChecks(app: AppModel, packs: readonly Pack[] = [tfsecPack(), leastPrivilegePack()]): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const pack of packs) {
+    for (const rule of pack.rules) {
+      const ruleId = ruleIdOf(pack, rule);
+      for (const fault of rule.check(app)) {
+        const id = fault.subject ? `${ruleId}[${subjectId(fault.subject)}]` : ruleId;
+        const found = { ...fault, message: asWritten(fault.message), isWarning: rule.onlyWarns || fault.isWarning, pack, rule, ruleId, id };
+        const finding = { ...found, acknowledgement: acceptanceOf(app, found) };
+        // Several statements or holders can give one finding. The gravest of them counts.
+        const key = `${id} ${fault.resource.cfnPath}`;
+        if (!findings.has(key) || gravity(finding) > gravity(findings.get(key)!)) {
+          findings.set(key, finding);
+        }
+      }
+    }
+  }
+  return [...findings.values()];
+}
+
+function gravity({ acknowledgement, isWarning }: Finding): number {
+  return ['acknowledged', 'warning', 'error'].indexOf(acknowledgement ? 'acknowledged' : isWarning ? 'warning' : 'error');
+}

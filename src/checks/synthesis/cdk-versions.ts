@@ -1,0 +1,39 @@
+// What the packs need of aws-cdk-lib beyond its stable API, or that its versions do differently.
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { Stack, Stage, Validations } from 'aws-cdk-lib';
+import { RootConstruct } from 'constructs';
+import { shortId } from '../finding-id';
+
+/** The validation context's `templatePaths` leave out nested stacks. */
+export function readFromAssembly(stack: Stack): unknown {
+  return JSON.parse(fs.readFileSync(path.join(Stage.of(stack)!.outdir, stack.templateFile), 'utf8'));
+}
+
+/** Outside synthesis a file in the output folder may be stale, and the CDK has no public way to render a stack without writing it. */
+export function renderInMemory(stack: Stack): unknown {
+  const { _toCloudFormation: render } = stack as unknown as { _toCloudFormation?: () => unknown };
+  if (typeof render !== 'function') {
+    throw new Error('validateScope() cannot render a stack with this version of aws-cdk-lib, which has no Stack._toCloudFormation(). '
+      + 'Add the pack with Validations.of(app).addPlugins() and call app.synth(), or run `cdk-k8s-least-privilege check`.');
+  }
+  return render.call(stack);
+}
+
+let takesEveryId: boolean | undefined;
+
+/** A sentence for a finding's message where `Validations.acknowledge()` may refuse its ID, as it does before aws-cdk-lib 2.274. */
+export function noteOnAcknowledging(id: string): string {
+  return !id.includes('::') || (takesEveryId ??= canAcknowledge('Pack::Rule[Resource::arn:<AWS::Partition>:s3:::bucket]'))
+    ? ''
+    : ` This aws-cdk-lib refuses some IDs that hold "::", so acknowledge this finding as ${shortId(id)}.`;
+}
+
+function canAcknowledge(id: string): boolean {
+  try {
+    Validations.of(new RootConstruct()).acknowledge({ id, reason: 'A trial outside the app.' });
+    return true;
+  } catch {
+    return false;
+  }
+}
