@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Command, CommanderError } from 'commander';
+import { check } from './check/check';
 import { ExitCode, Io, Subcommand } from './command';
 import { diff } from './diff/diff';
 import { explain } from './explain/explain';
@@ -9,7 +10,7 @@ import { report } from './report/report';
 import { guarded, printable } from './terminal';
 
 /** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
-const SUBCOMMANDS: Subcommand[] = [explain, report, diff, rbac];
+const SUBCOMMANDS: Subcommand[] = [check, explain, report, diff, rbac];
 
 const EXIT_CODES_HELP = `
 Exit codes:

@@ -1,0 +1,37 @@
+import { AppModel } from '../../app-model/model';
+import { subjectLabel } from '../../checks/finding-id';
+import { Finding } from '../../checks/run';
+import { ACCOUNT, asWritten, PARTITION, REGION } from '../../policy/text';
+import { digest } from '../../private/digest';
+import { isObject } from '../../private/json';
+import { memoize } from '../../private/memoize';
+
+/** A finding as a baseline holds it. Unlike its ID, this does not depend on where the app is deployed, or on the order in which it is written. */
+export interface BaselineEntry {
+  readonly path: string;
+  /** Such as `LeastPrivilege-PassRole[iam:PassRole] 1a2b3c4d`. */
+  readonly finding: string;
+}
+
+export function entryOf(app: AppModel, { ruleId, subject, resource }: Finding): BaselineEntry {
+  const anywhere = withoutEnvironment(app);
+  return {
+    // The order of a large role's statements decides which of them the CDK moves to an overflow policy.
+    path: anywhere(resource.path).replace(/\/OverflowPolicy\d+\w*$/, '/DefaultPolicy'),
+    finding: subject ? `${ruleId}[${subjectLabel(anywhere(subject.name))}] ${digest(canonical([subject.name, subject.scope], anywhere))}` : ruleId,
+  };
+}
+
+/** Puts placeholders for the app's own accounts, regions and partition. Any other account stays, so a grant to a new one is a new finding. */
+const withoutEnvironment = memoize((app: AppModel): (text: string) => string => {
+  const placeholders = new Map(app.stacks.flatMap(({ account, region }) => [[account, ACCOUNT], [region, REGION]] as const));
+  return (text) => asWritten(text)
+    .replace(/\barn:aws[a-z-]*:/g, `arn:${PARTITION}:`)
+    .replace(/(?<!\d)\d{12}(?!\d)|\b(?:us-(?:gov|iso\w?)|[a-z]{2})-[a-z]+-\d+/g, (found) => placeholders.get(found) ?? found);
+});
+
+/** The value as text, with every list and every object sorted. */
+function canonical(value: unknown, rewrite: (text: string) => string): string {
+  const parts = Array.isArray(value) ? value : isObject(value) && Object.entries(value).map(([key, item]) => `${key}=${canonical(item, rewrite)}`);
+  return parts ? `[${parts.map((part) => canonical(part, rewrite)).sort()}]` : JSON.stringify(rewrite(String(value)));
+}
