@@ -18,3 +18,6 @@ export * from './velero/velero-role';
 export * from './velero/props';
 export * from './vpc-cni/vpc-cni-role';
 export * from './vpc-cni/props';
+export * from './workload/options';
+export { Permission } from './workload/permission';
+export * from './workload/workload-role';

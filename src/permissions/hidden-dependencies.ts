@@ -1,4 +1,4 @@
-import { ec2, eks, elb, secrets } from './actions';
+import { ec2, efs, eks, elb, secrets } from './actions';
 
 /** When AWS makes a further check, in words that complete "needed when". */
 export const CIRCUMSTANCES = {
@@ -200,6 +200,10 @@ const SECRETS_MANAGER: HiddenDependency[] = [
   { calls: secrets('ValidateResourcePolicy'), needs: secrets('PutResourcePolicy'), when: 'always', source: SECRETS_REFERENCE },
 ];
 
+const STORAGE: HiddenDependency[] = [
+  { calls: efs('CreateAccessPoint'), needs: efs('TagResource'), when: 'tags-in-call', source: 'AmazonEFSCSIDriverPolicy' },
+];
+
 const IDENTITY_AND_KEYS: HiddenDependency[] = [
   { calls: ['iam:AddRoleToInstanceProfile'], needs: ['iam:PassRole'], when: 'always', source: REFERENCE },
   { calls: ['iam:CreateInstanceProfile'], needs: ['iam:TagInstanceProfile'], when: 'tags-in-call', source: 'Karpenter\'s controller policy' },
@@ -211,5 +215,5 @@ const IDENTITY_AND_KEYS: HiddenDependency[] = [
 
 /** The one table of hidden dependencies. Permission sets, the checks, the command and the manual all read it. */
 export const HIDDEN_DEPENDENCIES: readonly HiddenDependency[] = [
-  ...LOAD_BALANCING, ...EC2, ...AUTO_SCALING, ...EKS, ...SECRETS_MANAGER, ...IDENTITY_AND_KEYS,
+  ...LOAD_BALANCING, ...EC2, ...AUTO_SCALING, ...EKS, ...SECRETS_MANAGER, ...STORAGE, ...IDENTITY_AND_KEYS,
 ];

@@ -39,11 +39,11 @@ export function createTagged(creation: TaggedCreation): Statement[] {
 }
 
 /** Writes our tags only as part of a create call, so that nothing that already exists can be adopted. */
-export function tagOnCreate({ actions, resources, tags }: Omit<TaggedCreation, 'reason'>): Statement {
+export function tagOnCreate({ actions, resources, tags }: Omit<TaggedCreation, 'reason'>, taggingAction?: string): Statement {
   const [service] = actions[0].split(':');
   const calls = actions.map((action) => action.slice(service.length + 1));
   return bounded({
-    actions: [service === 'ec2' ? 'ec2:CreateTags' : `${service}:AddTags`],
+    actions: [taggingAction ?? (service === 'ec2' ? 'ec2:CreateTags' : `${service}:AddTags`)],
     resources,
     conditions: allOf(tags, equals(`${service}:CreateAction`, calls)),
     reason: `AWS authorizes the tags in ${calls.join(', ')} as a call of their own.`,

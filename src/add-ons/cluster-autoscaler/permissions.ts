@@ -1,12 +1,11 @@
 import { ClusterAutoscalerRoleProps } from './props';
 import { autoscaling, ec2, eks } from '../../permissions/actions';
-import { resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
-import { bounded, regionalReads } from '../../permissions/recipes';
 import { clusterTag } from '../../permissions/tags';
 import { onNamedGroups } from '../shared/scaling-groups';
+import { grantsOf, Permission } from '../workload/permission';
 
 /** IAM reads a tag's key in any case. */
 const CLUSTER_NAME: Format = {
@@ -21,31 +20,27 @@ const SCALE = autoscaling('SetDesiredCapacity', 'TerminateInstanceInAutoScalingG
 export function clusterAutoscalerPermissions(context: Context, props: ClusterAutoscalerRoleProps): PermissionSet {
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', props.clusterName, CLUSTER_NAME);
-  const resources = [env.arn('autoscaling', 'autoScalingGroup:*:autoScalingGroupName/*')];
+  const scaleTagged = (tagKey: string, reason: string): Permission => Permission.changeTagged({ actions: SCALE, resourceTypes: ['autoScalingGroup'], tagKey, reason });
+  const always = [
+    Permission.readInRegion({
+      actions: [
+        ...autoscaling('DescribeAutoScalingGroups', 'DescribeLaunchConfigurations', 'DescribeScalingActivities'),
+        ...ec2('DescribeImages', 'DescribeInstanceTypes', 'DescribeLaunchTemplateVersions', 'GetInstanceTypesFromInstanceRequirements'),
+      ],
+      reason: 'The autoscaler finds its groups, works out what a new node of each would hold, and learns why a launch failed.',
+    }),
+    Permission.statement({
+      actions: eks('DescribeNodegroup'),
+      resources: [env.arn('eks', `nodegroup/${clusterName}/*`)],
+      reason: 'An empty managed node group shows its labels and taints only through EKS.',
+    }),
+    scaleTagged(`k8s.io/cluster-autoscaler/${clusterName}`, 'The autoscaler grows and shrinks the groups that it discovers by this tag.'),
+    scaleTagged(clusterTag(clusterName), 'A group that --nodes names may have only the cluster\'s tag.'),
+  ];
   return permissionSet(env, {
     policies: {
       ScalingPolicy: [
-        regionalReads(env, [
-          ...autoscaling('DescribeAutoScalingGroups', 'DescribeLaunchConfigurations', 'DescribeScalingActivities'),
-          ...ec2('DescribeImages', 'DescribeInstanceTypes', 'DescribeLaunchTemplateVersions', 'GetInstanceTypesFromInstanceRequirements'),
-        ], 'The autoscaler finds its groups, works out what a new node of each would hold, and learns why a launch failed.'),
-        bounded({
-          actions: eks('DescribeNodegroup'),
-          resources: [env.arn('eks', `nodegroup/${clusterName}/*`)],
-          reason: 'An empty managed node group shows its labels and taints only through EKS.',
-        }),
-        bounded({
-          actions: SCALE,
-          resources,
-          conditions: resourceTag(`k8s.io/cluster-autoscaler/${clusterName}`),
-          reason: 'The autoscaler grows and shrinks the groups that it discovers by this tag.',
-        }),
-        bounded({
-          actions: SCALE,
-          resources,
-          conditions: resourceTag(clusterTag(clusterName)),
-          reason: 'A group that --nodes names may have only the cluster\'s tag.',
-        }),
+        ...grantsOf(context, always),
         ...onNamedGroups(context, props.autoScalingGroups, SCALE, 'The autoscaler grows and shrinks these groups, which need no tag.'),
       ],
     },

@@ -1,13 +1,12 @@
 import { NodeTerminationHandlerRoleProps } from './props';
 import { autoscaling, ec2, kms, sqs } from '../../permissions/actions';
-import { resourceTag } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
-import { bounded, regionalReads } from '../../permissions/recipes';
 import { clusterTag } from '../../permissions/tags';
 import { useKey } from '../shared/keys';
 import { onNamedGroups } from '../shared/scaling-groups';
+import { grantsOf, Permission } from '../workload/permission';
 
 const ANSWER_HOOK = autoscaling('CompleteLifecycleAction', 'RecordLifecycleActionHeartbeat');
 
@@ -16,17 +15,23 @@ export function terminationHandlerPermissions(context: Context, props: NodeTermi
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', props.clusterName, FORMATS.clusterName);
   const queueArn = inputs.text('queue', props.queue?.queueRef?.queueArn, FORMATS.queueArn);
+  const always = [
+    Permission.statement({ actions: sqs('DeleteMessage', 'ReceiveMessage'), resources: [queueArn], reason: 'The handler takes its events from the queue.' }),
+    Permission.readInRegion({
+      actions: [...autoscaling('DescribeLifecycleHooks'), ...ec2('DescribeInstances')],
+      reason: 'The handler finds the node of an instance, and the timeout of a hook.',
+    }),
+    Permission.changeTagged({
+      actions: ANSWER_HOOK,
+      resourceTypes: ['autoScalingGroup'],
+      tagKey: clusterTag(clusterName),
+      reason: 'The handler keeps a lifecycle hook waiting while it drains a node, and then completes it.',
+    }),
+  ];
   return permissionSet(env, {
     policies: {
       TerminationPolicy: [
-        { actions: sqs('DeleteMessage', 'ReceiveMessage'), resources: [queueArn], reason: 'The handler takes its events from the queue.' },
-        regionalReads(env, [...autoscaling('DescribeLifecycleHooks'), ...ec2('DescribeInstances')], 'The handler finds the node of an instance, and the timeout of a hook.'),
-        bounded({
-          actions: ANSWER_HOOK,
-          resources: [env.arn('autoscaling', 'autoScalingGroup:*:autoScalingGroupName/*')],
-          conditions: resourceTag(clusterTag(clusterName)),
-          reason: 'The handler keeps a lifecycle hook waiting while it drains a node, and then completes it.',
-        }),
+        ...grantsOf(context, always),
         ...onNamedGroups(context, props.autoScalingGroups, ANSWER_HOOK, 'The handler answers the hooks of these groups, which need no cluster tag.'),
         ...useKey(context, 'encryptionKey', props.encryptionKey, {
           actions: kms('Decrypt'),
