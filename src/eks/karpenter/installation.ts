@@ -1,4 +1,5 @@
 import type { IInstanceProfileRef, IRoleRef } from 'aws-cdk-lib/aws-iam';
+import type { IParameter, IParameterRef } from 'aws-cdk-lib/aws-ssm';
 import { usesReservations } from './launch';
 import { KarpenterFeatures } from './options';
 import { Releases } from './releases';
@@ -41,10 +42,15 @@ export function usesAmiParameters({ releases, options }: Installation): boolean 
   return !!options.amiParameters?.length && releases.from('1.4');
 }
 
+/** In older releases of aws-cdk-lib a parameter's reference holds only its name, and only an L2 parameter knows its ARN. */
+export function parameterArnOf(parameter: IParameterRef): string | undefined {
+  return parameter?.parameterRef?.parameterArn ?? (parameter as IParameter | undefined)?.parameterArn;
+}
+
 function images(installation: Installation): object {
   const { releases, options } = installation;
   if (usesAmiParameters(installation)) {
-    return { amiFamily: 'AL2023', amiSelectorTerms: options.amiParameters?.map(({ parameterRef }) => ({ ssmParameter: parameterRef.parameterArn })) };
+    return { amiFamily: 'AL2023', amiSelectorTerms: options.amiParameters?.map((parameter) => ({ ssmParameter: parameterArnOf(parameter) })) };
   }
   return releases.from('1.0') ? { amiSelectorTerms: [{ alias: 'al2023@latest' }] } : { amiFamily: releases.from('0.35') ? 'AL2023' : 'AL2' };
 }

@@ -1,5 +1,6 @@
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { KarpenterCluster } from './cluster';
+import { parameterArnOf } from './installation';
 import { instanceProfiles } from './instance-profiles';
 import {
   launchFromImages, launchFromSnapshots, launchInNetwork, launchIntoPlacementGroups, launchIntoPlacementGroupsById, launchIntoReservations,
@@ -26,6 +27,7 @@ const PARAMETER_ARN: Format = {
   description: 'the ARN of one SSM parameter, with no wildcard',
   pattern: /^arn:[a-z-]+:ssm:[a-z0-9-]+:\d*:parameter\/[\w./-]+$/,
   longest: 1011,
+  local: ['region'],
 };
 
 /** The permissions of Karpenter's controller, for the given releases. */
@@ -99,8 +101,7 @@ function discover({ env, name, releases }: KarpenterCluster): Statement[] {
 }
 
 function readAmiParameters({ inputs }: Context, options: KarpenterOptions): Statement[] {
-  const arns = inputs.list('amiParameters', options.amiParameters, (prop, parameter) =>
-    inputs.text(prop, parameter?.parameterRef?.parameterArn, PARAMETER_ARN));
+  const arns = inputs.list('amiParameters', options.amiParameters, (prop, parameter) => inputs.text(prop, parameterArnOf(parameter), PARAMETER_ARN));
   return whenGiven('amiParameters', arns, (resources) => [
     { actions: ['ssm:GetParameter'], resources, reason: 'A node class may take its image from these parameters.' },
   ]);

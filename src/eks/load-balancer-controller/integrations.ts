@@ -12,6 +12,7 @@ const WEB_ACL_ARN: Format = {
   description: 'the ARN of one regional WAFv2 web ACL, with no wildcard',
   pattern: /^arn:[a-z-]+:wafv2:[a-z0-9-]+:\d+:regional\/webacl\/[\w-]+\/[\w-]+$/,
   longest: 231,
+  local: ['region', 'account'],
 };
 
 const WEB_ACL_PREFIX: Format = {
@@ -26,6 +27,7 @@ const USER_POOL_ARN: Format = {
   description: 'the ARN of one user pool, with no wildcard',
   pattern: /^arn:[a-z-]+:cognito-idp:[a-z0-9-]+:\d+:userpool\/[\w-]+$/,
   longest: 120,
+  local: ['account'],
 };
 
 /** Target groups and security groups that the controller does not own. */
