@@ -31,7 +31,7 @@ const madeOn = indexed<string, Acknowledgement>((app) => {
 });
 
 const linkedFrom = indexed<Statement | undefined, LinkedStatement>((app) => app.policies
-  .flatMap(({ statements }) => statements.filter(({ rationale }) => rationale))
+  .flatMap(({ statements }) => statements.filter(({ rationale }) => rationale && !rationale.unacknowledged))
   .map((statement) => [statement.written, statement]));
 
 export function acceptanceOf(app: AppModel, finding: Identified): Acceptance | undefined {

@@ -6,9 +6,10 @@ import type { Pack } from './rule';
 import { Finding, runChecks } from './run';
 import { keepOuterAcknowledgements } from './synthesis/outer-acknowledgements';
 import { noteOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
-import { findingsInStages, lostAcknowledgements, printNotes, unreadPolicies } from './synthesis/notes';
+import { findingsInStages, lostAcknowledgements, notesOfWarnings, printNotes, unreadPolicies, warningsToHoldBack } from './synthesis/notes';
 import { readTree } from '../app-model/from-tree';
 import { append } from '../private/maps';
+import { complaints } from '../private/unknown-props';
 
 /**
  * A pack whose rules read the model of the whole app, which is made from the rendered templates.
@@ -23,6 +24,8 @@ export abstract class AppPack extends NagPack {
   constructor(private readonly scope: IConstruct | undefined, props: NagPackProps, private readonly pack: Pack) {
     super(scope, props);
     this.packName = pack.name;
+    // The CDK CLI does not show an annotation on the App.
+    printNotes(complaints(`${pack.name}ChecksProps`, props));
     if (scope) {
       keepOuterAcknowledgements(scope.node.root);
     }
@@ -39,13 +42,17 @@ export abstract class AppPack extends NagPack {
     }
     const model = readTree(app, readFromAssembly);
     const findings = runChecks(model, [this.pack]);
+    const open = findings.filter(({ acknowledgement }) => !acknowledgement);
+    const heldBack = warningsToHoldBack(app, open);
     printNotes([
-      ...findingsInStages(app, this.pack, findings),
+      ...findingsInStages(app, this.pack, open),
+      ...notesOfWarnings(heldBack),
       ...this.scope ? [] : lostAcknowledgements(this.pack, findings),
       ...unreadPolicies(app, this.pack, model),
     ]);
-    // The CDK suppresses a finding whose exact ID is acknowledged, and lists it as such in its report.
-    return this.report(app, findings.filter((finding) => !finding.acknowledgement || finding.acknowledgement.rule === qualifiedId(finding)));
+    // The CDK itself suppresses a finding that is acknowledged by its exact ID, and lists it as such in its report.
+    const leftToCdk = findings.filter((finding) => finding.acknowledgement?.rule === qualifiedId(finding));
+    return this.report(app, [...open.filter((finding) => !heldBack.has(finding)), ...leftToCdk]);
   }
 
   /**

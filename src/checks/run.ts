@@ -4,7 +4,6 @@ import { leastPrivilegePack } from './least-privilege/pack';
 import { Fault, Pack, Rule, ruleIdOf } from './rule';
 import { tfsecPack } from './tfsec/pack';
 import { AppModel } from '../app-model/model';
-import { asWritten } from '../policy/text';
 
 /** A fault with its ID. */
 export interface Finding extends Fault {
@@ -26,7 +25,7 @@ export function runChecks(app: AppModel, packs: readonly Pack[] = [tfsecPack(), 
       const ruleId = ruleIdOf(pack, rule);
       for (const fault of rule.check(app)) {
         const id = fault.subject ? `${ruleId}[${subjectId(fault.subject)}]` : ruleId;
-        const found = { ...fault, message: asWritten(fault.message), isWarning: rule.onlyWarns || fault.isWarning, pack, rule, ruleId, id };
+        const found = { ...fault, message: app.print(fault.message), isWarning: rule.onlyWarns || fault.isWarning, pack, rule, ruleId, id };
         const finding = { ...found, acknowledgement: acceptanceOf(app, found) };
         // Several statements or holders can give one finding. The gravest of them counts.
         const key = `${id} ${fault.resource.cfnPath}`;

@@ -26,7 +26,7 @@ export function warnOfUnknownOptions(scope: IConstruct, struct: string, options:
   }
 }
 
-function complaints(struct: string, value: unknown, prefix: string): string[] {
+export function complaints(struct: string, value: unknown, prefix = ''): string[] {
   const listed = (MEMBERS as Record<string, string | undefined>)[struct];
   const members = new Map(listed?.split(' ').map((member) => member.split(':') as [string, string | undefined]));
   // A struct is missing only in a checkout, between its first compile and `npm run generate`.

@@ -3,10 +3,10 @@ import { FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT } from 'aws-cdk-lib/cx-api';
 import { IConstruct } from 'constructs';
 import { scopesOf } from '../../app-model/metadata';
 import { AppModel } from '../../app-model/model';
-import { asWritten } from '../../policy/text';
 import { withoutControls } from '../../private/controls';
 import { append } from '../../private/maps';
 import { counted, listOf } from '../../private/words';
+import { Stack } from '../../template/stack';
 import { UNREAD_ID, unreadIn } from '../acknowledgements';
 import { PACK_NAME } from '../least-privilege/pack-name';
 import { Pack } from '../rule';
@@ -18,10 +18,10 @@ export function printNotes(notes: string[]): void {
   notes.forEach((note) => console.error(`[Warning] ${note}`));
 }
 
-/** Where the CDK CLI takes over the reporting, it reports only on the stacks that it selects. By default, that is none inside a Stage. */
+/** The CDK CLI reports only on the stacks that it selects. By default, that is none inside a Stage. */
 export function findingsInStages(app: IConstruct, pack: Pack, findings: Finding[]): string[] {
-  const open = findings.filter(({ acknowledgement, resource }) => !acknowledgement && resource.stack.stage !== '');
-  if (open.length === 0 || String(app.node.tryGetContext(FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT)) !== 'false') {
+  const open = findings.filter(isInStage);
+  if (open.length === 0 || !isReportedByCli(app)) {
     return [];
   }
   const pathsByRule = new Map<string, string[]>();
@@ -33,16 +33,22 @@ export function findingsInStages(app: IConstruct, pack: Pack, findings: Finding[
   ].join('\n  ')];
 }
 
+/**
+ * Once a report has failed, the CDK CLI fails for any selected stack that is in it. So a warning in a stack that has no error
+ * must stay out of such a report.
+ */
+export function warningsToHoldBack(app: IConstruct, findings: Finding[]): Set<Finding> {
+  const failing = new Set(findings.filter(({ isWarning }) => !isWarning).map(outermostStack));
+  return new Set(failing.size > 0 && isReportedByCli(app) ? findings.filter((finding) => !failing.has(outermostStack(finding))) : []);
+}
+
+export function notesOfWarnings(warnings: Iterable<Finding>): string[] {
+  return [...warnings].filter((warning) => !isInStage(warning)).map(({ id, resource, message }) => withoutControls(`${id} at ${resource.path}: ${message}`));
+}
+
 /** For a pack that was not given the app, and so could not add these acknowledgements to the assembly. */
 export function lostAcknowledgements(pack: Pack, findings: Finding[]): string[] {
-  const isAboveStack = ({ acknowledgement, resource }: Finding): boolean => {
-    let { stack } = resource;
-    while (stack.parent) {
-      stack = stack.parent.stack;
-    }
-    return acknowledgement !== undefined && acknowledgement.path.length < stack.path.length;
-  };
-  return findings.some(isAboveStack)
+  return findings.some((finding) => finding.acknowledgement && finding.acknowledgement.path.length < outermostStack(finding).path.length)
     ? [`${COMMAND} will not see the acknowledgements on the App or a Stage. Pass the app to the pack: new ${pack.name}Checks(app).`]
     : [];
 }
@@ -52,7 +58,23 @@ export function unreadPolicies(scope: IConstruct, pack: Pack, app: AppModel): st
   const unread = (pack.name === PACK_NAME ? unreadIn(app) : [])
     .filter(({ kind, path }) => ['policy', 'statements', 'stack'].includes(kind) && scopesOf(path).includes(scope.node.path));
   return unread.length === 0 ? [] : [
-    `${pack.name}Checks could not read ${withoutControls(asWritten(listOf(unread.map(({ what, path }) => `${what} (at ${path})`))))}. `
+    `${pack.name}Checks could not read ${withoutControls(app.print(listOf(unread.map(({ what, path }) => `${what} (at ${path})`))))}. `
     + `${COMMAND} lists all that was not read. Once you have reviewed it, acknowledge ${UNREAD_ID}.`,
   ];
+}
+
+function isReportedByCli(app: IConstruct): boolean {
+  return String(app.node.tryGetContext(FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT)) === 'false';
+}
+
+function isInStage({ resource }: Finding): boolean {
+  return resource.stack.stage !== '';
+}
+
+function outermostStack({ resource }: Finding): Stack {
+  let { stack } = resource;
+  while (stack.parent) {
+    stack = stack.parent.stack;
+  }
+  return stack;
 }

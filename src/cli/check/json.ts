@@ -1,7 +1,6 @@
 import { isCdkProvider, sourceOf } from './origin';
 import { Outcome } from './outcome';
 import { Finding } from '../../checks/run';
-import { asWritten } from '../../policy/text';
 
 /** What `--format json` prints. Its members only grow. */
 export function toJsonReport({ open, baselined, acknowledged, acknowledgedByLibrary, stale, unread, app }: Outcome): object {
@@ -19,7 +18,7 @@ export function toJsonReport({ open, baselined, acknowledged, acknowledgedByLibr
     baselined: baselined.map(describe),
     acknowledged: acknowledged.map(describe),
     stale,
-    unread: unread.map(({ path, what }) => ({ path, what: asWritten(what) })),
+    unread: unread.map(({ path, what }) => ({ path, what: app.print(what) })),
   };
 }
 

@@ -10,7 +10,8 @@ const CDK_PROVIDER = new RegExp(`(^|/)(${[
   'framework-(onEvent|isComplete|onTimeout)', 'waiter-state-machine',
 ].join('|')})(/|$)`);
 
-const FRAME = /(?:^|\()([^()]+?):(\d+)(?::\d+)?\)?$/;
+/** `name (file:line:column)`, `file:line:column`, or `file:line (:)`, which is how the CDK writes a frame with no name. */
+const FRAME = /^(?:.*? \()?(.+?):(\d+)(?::\d+)?(?:\)| \(:\))?$/;
 
 /** Frames of Node itself, of installed packages, and of this library where it is linked in. */
 const LIBRARY_FILE = /^(node:|<)|(^|[/\\])(node_modules|site-packages)[/\\]/;

@@ -5,7 +5,6 @@ import { fromHere, isCdkProvider, sourceOf } from './origin';
 import { Outcome } from './outcome';
 import { AppResource } from '../../app-model/model';
 import { Finding } from '../../checks/run';
-import { asWritten } from '../../policy/text';
 import { digest } from '../../private/digest';
 
 /** SARIF's level, and the score by which GitHub sorts security alerts. `LeastPrivilegeChecks` counts as `HIGH`. */
@@ -21,7 +20,7 @@ export function toSarif({ app, open, stale, unread }: Outcome): object {
   const rules = new Map(open.map((finding) => [finding.ruleId, finding]));
   const ruleIds = [...rules.keys()];
   const notes = [
-    ...unread.map(({ path: at, what }) => `Not read at ${at}: ${asWritten(what)}`),
+    ...unread.map(({ path: at, what }) => `Not read at ${at}: ${app.print(what)}`),
     ...stale.map((entry) => `Stale baseline entry at ${entry.path}: ${entry.finding}`),
   ];
   return {

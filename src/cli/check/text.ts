@@ -1,7 +1,6 @@
 import { isCdkProvider, sourceOf } from './origin';
 import { Outcome } from './outcome';
 import { Finding } from '../../checks/run';
-import { asWritten } from '../../policy/text';
 import { counted, listOf, unique } from '../../private/words';
 import { append } from '../../private/maps';
 import { Paint } from '../terminal';
@@ -11,7 +10,7 @@ type Fold = Finding[];
 
 /** The summary, the app's findings, those on the CDK's providers, and last what is stale or unread. */
 export function toText(outcome: Outcome, paint: Paint): string {
-  const { open, stale, unread } = outcome;
+  const { app, open, stale, unread } = outcome;
   const [own, providers] = [false, true].map((wanted) => open.filter(({ resource }) => isCdkProvider(resource) === wanted));
   const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', paint(title, 'bold'), ...lines] : []);
   return `${[
@@ -19,7 +18,7 @@ export function toText(outcome: Outcome, paint: Paint): string {
     ...section('Findings', details(own, paint)),
     ...section('Findings on the CDK\'s own providers, which the app can seldom change', details(providers, paint)),
     ...section('Stale baseline entries, which --update-baseline removes', stale.map(({ path, finding }) => paint(`  ${path}: ${finding}`))),
-    ...section('Not read, and so not checked', unread.map(({ path, what }) => paint(`  ${path}: ${asWritten(what)}`))),
+    ...section('Not read, and so not checked', unread.map(({ path, what }) => paint(`  ${path}: ${app.print(what)}`))),
     ...open.length > 0 ? ['', 'Fix each finding, acknowledge its ID with Validations.of(construct).acknowledge(), or accept them all with --baseline FILE --update-baseline.'] : [],
   ].join('\n')}\n`;
 }

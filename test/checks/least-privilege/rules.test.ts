@@ -1,9 +1,8 @@
-import { LeastPrivilegeChecks } from '../../../src/checks';
-import { allow, deny, documentOf, newStack, raw, rulesIn } from '../support';
+import { allow, deny, sometimes, trust, when } from '../statements';
+import { findingsIn, role, rulesOf } from '../templates';
 
 const ec2 = (resource: string) => `arn:aws:ec2:us-east-1:111122223333:${resource}`;
 const iam = (resource: string) => `arn:aws:iam::111122223333:${resource}`;
-const when = (operator: string, key: string, value: unknown = 'prod') => ({ [operator]: { [key]: value } });
 
 const INSTANCES = ec2('instance/*');
 const OURS = when('StringEquals', 'aws:ResourceTag/cluster');
@@ -11,18 +10,11 @@ const AS_OURS = when('StringEquals', 'aws:RequestTag/cluster');
 const terminate = (condition?: object, resource: unknown = INSTANCES) => allow('ec2:TerminateInstances', resource, condition);
 const tag = (condition?: object, resource = INSTANCES) => allow('ec2:CreateTags', resource, condition);
 const tagOnCreate = (call: string) => tag(when('StringEquals', 'ec2:CreateAction', call), '*');
-const sometimes = (value: unknown, otherwise: unknown = { Ref: 'AWS::NoValue' }) => ({ 'Fn::If': ['Flag', value, otherwise] });
-const trust = (Principal: unknown, Action: unknown, Condition?: unknown) => ({ Effect: 'Allow', Principal, Action, Condition });
 
 type Case = [title: string, statements: object[]];
 
-function rulesFor(statements: object[], trusted: object = trust({ Service: 'ec2.amazonaws.com' }, 'sts:AssumeRole')) {
-  const role = raw(newStack(), 'Role', 'AWS::IAM::Role', {
-    RoleName: 'self',
-    AssumeRolePolicyDocument: documentOf(trusted),
-    Policies: statements.map((statement, index) => ({ PolicyName: `p${index}`, PolicyDocument: documentOf(statement) })),
-  });
-  return rulesIn(new LeastPrivilegeChecks().validateScope(role));
+function rulesFor(statements: object[], trusted?: object) {
+  return rulesOf(findingsIn({ Role: role(statements, { RoleName: 'self' }, trusted) }));
 }
 
 function flags(rule: string, cases: Case[]) {
@@ -55,6 +47,9 @@ describe('roles', () => {
     ['the policies and keys of a user', [allow(['iam:CreateAccessKey', 'iam:AttachUserPolicy'], iam('user/app'))]],
     ['the policies of a group that it can join', [allow(['iam:AddUserToGroup', 'iam:PutGroupPolicy'], iam('group/app'))]],
     ['attaching the administrator\'s policy', [allow('iam:AttachRolePolicy', '*', when('ArnEquals', 'iam:PolicyARN', 'arn:aws:iam::aws:policy/AdministratorAccess'))]],
+    ...['Admin*', '*FullAccess', 'PowerUserAccess'].map((name): Case => (
+      [`attaching ${name}`, [allow('iam:AttachRolePolicy', '*', when('ArnLike', 'iam:PolicyARN', `arn:aws:iam::aws:policy/${name}`))]]
+    )),
     ['any policy as the boundary', [allow('iam:PutRolePolicy', '*', when('ArnLike', 'iam:PermissionsBoundary', iam('policy/*')))]],
     ['the policies of a role that it can pass', [allow('iam:PutRolePolicy', iam('role/app-*')), allow('iam:PassRole', iam('role/app-web'))]],
   ]);
@@ -62,6 +57,7 @@ describe('roles', () => {
     ['named roles', [allow(['iam:PassRole', 'sts:AssumeRole'], [iam('role/node'), iam('role/nodes/*'), { Ref: 'NodeRole' }])]],
     ['tagged roles', [allow('sts:AssumeRole', '*', when('ForAnyValue:StringEquals', 'iam:ResourceTag/purpose', ['deploy']))]],
     ['policies under a boundary', [allow('iam:PutRolePolicy', iam('role/*'), when('StringEquals', 'iam:PermissionsBoundary', iam('policy/limit')))]],
+    ['attaching harmless policies', [allow('iam:AttachRolePolicy', '*', when('ArnLike', 'iam:PolicyARN', 'arn:aws:iam::aws:policy/AmazonEKSWorker*'))]],
     ['its own policies, which a Deny protects', [allow('iam:PutRolePolicy', iam('role/se*')), deny('iam:Put*')]],
     ['the policies of a role that it cannot use', [allow('iam:PutRolePolicy', iam('role/app')), allow('iam:CreateRole', iam('role/other'))]],
     ['a user\'s own keys', [allow('iam:CreateAccessKey', iam('user/${aws:username}'))]],
@@ -69,8 +65,56 @@ describe('roles', () => {
   ]);
 });
 
+describe('a Deny', () => {
+  const everything = allow('*');
+  flags('PassRole', [
+    ['one in another account', [everything, deny('*', 'arn:aws:*:*:999999999999:*')]],
+    ['one of some roles', [everything, deny('iam:*', iam('role/admin-*'))]],
+    ['one in another partition', [everything, deny('iam:*', 'arn:aws-cn:iam::*:*')]],
+    ['one that may be left out', [everything, sometimes(deny('*'))]],
+    ['one whose action may be left out', [everything, deny(['s3:*', sometimes('iam:*')])]],
+    ['one whose resource may be narrow', [everything, deny('*', sometimes('*', iam('role/a')))]],
+    ['one whose action is a parameter', [everything, deny({ Ref: 'Action' })]],
+    ['one without MFA', [everything, deny('*', '*', when('BoolIfExists', 'aws:MultiFactorAuthPresent', false))]],
+    ['one outside a region', [everything, deny('*', '*', when('StringNotEquals', 'aws:RequestedRegion', 'us-east-1'))]],
+  ]);
+  flags('UnboundedWrite', [
+    ['one in another region', [terminate(undefined, '*'), deny('ec2:*', 'arn:aws:ec2:eu-west-1:*:instance/*')]],
+    ['one unless IMDSv2', [terminate(), deny('ec2:*', '*', when('StringNotEquals', 'ec2:MetadataHttpTokens', 'required'))]],
+    ['one that spares every ID', [terminate(), deny('ec2:*', '*', when('StringNotLike', 'ec2:InstanceID', 'i-*'))]],
+    ['one that spares the untagged', [terminate(), deny('ec2:*', '*', when('ForAnyValue:StringNotEquals', 'aws:ResourceTag/cluster'))]],
+  ]);
+  flags('AssumeRole', [['one in the own account alone', [allow('sts:AssumeRole'), deny('sts:*', iam('role/*'))]]]);
+  passes([
+    ['passing roles that it refuses in the own account', [allow('iam:PassRole'), deny('iam:*', iam('role/*'))]],
+    ['one under the same condition as the Allow', [sometimes(terminate()), sometimes(deny('ec2:*'))]],
+  ]);
+});
+
+describe('reads', () => {
+  flags('UnboundedRead', [
+    ['every secret', [allow('secretsmanager:GetSecretValue', 'arn:aws:secretsmanager:*:*:secret:*')]],
+    ['every parameter', [allow('ssm:Get*', 'arn:aws:ssm:us-east-1:111122223333:parameter/*')]],
+    ['every object', [allow('s3:GetObject', 'arn:aws:s3:::*/*')]],
+    ['every object of the account', [allow('s3:GetObjectVersion', '*', when('StringEquals', 's3:ResourceAccount', '111122223333'))]],
+    ['every current secret', [allow('secretsmanager:GetSecretValue', '*', when('StringEquals', 'secretsmanager:VersionStage', 'AWSCURRENT'))]],
+  ]);
+  passes([
+    ['one bucket\'s objects', [allow('s3:GetObject', 'arn:aws:s3:::b/*')]],
+    ['parameters under a path', [allow('ssm:GetParameter', 'arn:aws:ssm:*:*:parameter/app/*')]],
+    ['AWS\'s public parameters', [allow('ssm:GetParameter', 'arn:aws:ssm:*::parameter/aws/service/*')]],
+    ['tagged secrets', [allow('secretsmanager:GetSecretValue', '*', OURS)]],
+  ]);
+});
+
 describe('writes', () => {
   flags('UnboundedWrite', [
+    ['a setting that any instance can have', [terminate(when('StringEquals', 'ec2:RootDeviceType', 'ebs'))]],
+    ['a flag', [allow('ec2:DeleteVolume', '*', when('Bool', 'ec2:Encrypted', true))]],
+    ['a size', [allow('ec2:DeleteVolume', '*', when('NumericLessThan', 'ec2:VolumeSize', 100000))]],
+    ['an engine', [allow('rds:DeleteDBInstance', '*', when('StringEquals', 'rds:DatabaseEngine', 'postgres'))]],
+    ['an ID that fits all', [terminate(when('StringLike', 'ec2:InstanceID', 'i-*'))]],
+    ['an ID of question marks', [terminate(undefined, ec2(`instance/i-${'?'.repeat(17)}`))]],
     ['every resource', [terminate(undefined, '*')]],
     ['every ID', [terminate(undefined, ec2('instance/i-*'))]],
     ['every object', [allow('s3:Put*', 'arn:aws:s3:::*/*')]],
@@ -109,6 +153,7 @@ describe('writes', () => {
     ['load balancers by prefix', [allow('elasticloadbalancing:DeleteLoadBalancer', 'arn:aws:elasticloadbalancing:*:*:loadbalancer/net/prod-*/*')]],
     ['a name prefix', [allow('s3:*', ['arn:aws:s3:::prod-*', 'arn:aws:s3:::prod-*/*'])]],
     ['reads', [allow(['ec2:Describe*', 's3:ListBucket'])]],
+    ['calls that only read an optional input', [allow(['polly:StartSpeechSynthesisTask', 'translate:StartTextTranslationJob'])]],
     ['writes that AWS cannot scope', [allow(['xray:PutTraceSegments', 'cloudwatch:PutMetricData'])]],
     ['a key used through a service', [allow('kms:Decrypt', '*', when('StringEquals', 'kms:ViaService', 's3.us-east-1.amazonaws.com'))]],
     ['record names', [allow('route53:ChangeResourceRecordSets', '*', when('ForAllValues:StringLike', 'route53:ChangeResourceRecordSetsNormalizedRecordNames', '*.a.b'))]],
@@ -141,6 +186,11 @@ describe('tag guards', () => {
     ['CreateAction with IfExists', [terminate(OURS), tag(when('StringEqualsIfExists', 'ec2:CreateAction', 'RunInstances'))]],
     ['free tagging under the same prefix', [readOurs, allow('secretsmanager:TagResource', SECRETS)]],
     ['a guard that is written as a Deny', [terminate(), deny('ec2:Terminate*', '*', when('StringNotEquals', 'aws:ResourceTag/cluster')), tag()]],
+    ['a Deny that may be left out', [terminate(OURS), tag(), sometimes(deny('ec2:CreateTags', '*', when('ForAnyValue:StringEquals', 'aws:TagKeys', 'cluster')))]],
+    ['a Deny on one instance', [terminate(OURS), tag(), deny('ec2:CreateTags', ec2('instance/i-1'), when('ForAnyValue:StringEquals', 'aws:TagKeys', 'cluster'))]],
+    ['a Deny in one region', [terminate(OURS), tag(), deny('ec2:CreateTags', '*', {
+      ...when('ForAnyValue:StringEquals', 'aws:TagKeys', 'cluster'), ...when('StringEquals', 'aws:RequestedRegion', 'eu-west-1'),
+    })]],
     ['a Deny on another type', [terminate(OURS), tag(), deny('ec2:CreateTags', ec2('volume/*'), when('ForAnyValue:StringEquals', 'aws:TagKeys', 'cluster'))]],
     ['two tags, written one at a time', [terminate({ StringEquals: { 'aws:ResourceTag/a': 'x', 'aws:ResourceTag/b': 'y' } }), tag(onlyKey('a')), tag(onlyKey('b'))]],
     ['a target group', [allow('elasticloadbalancing:DeleteTargetGroup', '*', OURS), allow('elasticloadbalancing:AddTags')]],
@@ -153,6 +203,9 @@ describe('tag guards', () => {
     ['with all keys but that', [tag(when('ForAllValues:StringNotEquals', 'aws:TagKeys', ['cluster']))]],
     ['with another value', [tag(when('StringEquals', 'aws:RequestTag/cluster', 'shared'))]],
     ['that a Deny stops', [tag(), deny('ec2:CreateTags', '*', when('ForAnyValue:StringEquals', 'aws:TagKeys', ['cluster']))]],
+    ['that a Deny stops except on creation', [tag(), deny('ec2:CreateTags', '*', {
+      ...when('ForAnyValue:StringEquals', 'aws:TagKeys', ['cluster']), ...when('Null', 'ec2:CreateAction', true),
+    })]],
     ['that only removes', [allow('ec2:DeleteTags')]],
   ])('the guard holds against tagging %s', (_, statements) => {
     expect(rulesFor([terminate(OURS), ...statements])).not.toContain('DefeatableTagGuard');
@@ -179,6 +232,8 @@ describe('grants that do nothing', () => {
     ['a region where there is none', [allow('s3:ListBucket', 'arn:aws:s3:us-east-1:111122223333:b')]],
   ]);
   passes([
+    ['the agent\'s calls on its instance', [allow(['ssm:PutInventory', 'ssmmessages:OpenDataChannel', 'ec2messages:GetMessages'], ec2('instance/i-1'))]],
+    ['an action whose resource may be left out', [allow(['s3:GetObject', 's3:ListBucket'], ['arn:aws:s3:::b', sometimes('arn:aws:s3:::b/*')])]],
     ['an unknown service', [allow('newservice:DeleteThing')]],
     ['a key that may be absent', [allow('ec2:DescribeInstances', '*', when('StringEqualsIfExists', 'aws:ResourceTag/cluster'))]],
     ['global keys', [allow('ec2:DescribeInstances', '*', { StringEquals: { 'aws:PrincipalTag/team': 'a', 'AWS:requestedregion': 'us-east-1' } })]],
@@ -250,6 +305,22 @@ describe('trust', () => {
     ['a misspelt session tag', pods({ ...namespace, 'aws:RequestTag/kubernetes-serviceaccount': 'app' }), MALFORMED],
     ['everyone', trust({ AWS: '*' }, 'sts:AssumeRole'), UNPINNED],
     ['everyone who uses TLS', trust('*', 'sts:AssumeRole', when('Bool', 'aws:SecureTransport', true)), UNPINNED],
+    ['owners who start alike', web(when('StringLike', `${github}:sub`, 'repo:org*'), iam(`oidc-provider/${github}`)), UNPINNED],
+    ['an owner\'s repositories', web(when('StringLike', `${github}:sub`, 'repo:org/*'), iam(`oidc-provider/${github}`)), []],
+    ['the root of any account', trust({ AWS: 'arn:aws:iam::*:root' }), UNPINNED],
+    ['everyone in one branch', trust({ AWS: sometimes('*', '111122223333') }), UNPINNED],
+    ...[
+      when('ArnLike', 'aws:PrincipalArn', 'arn:aws:iam::*:role/deploy'),
+      when('StringEquals', 'aws:PrincipalTag/team'),
+      when('StringEquals', 'aws:ResourceAccount', '111122223333'),
+      when('StringEquals', 'sts:ExternalId'),
+      when('IpAddress', 'aws:SourceIp', '0.0.0.0/0'),
+      when('StringLike', 'aws:PrincipalOrgID', 'o-*'),
+      when('StringEqualsIfExists', 'aws:PrincipalOrgID', 'o-1'),
+      when('StringEquals', 'aws:PrincipalAccount', '${aws:PrincipalAccount}'),
+    ].map((condition): [string, object, string[]] => [`everyone with ${JSON.stringify(condition)}`, trust('*', 'sts:AssumeRole', condition), UNPINNED]),
+    ['roles of one account', trust('*', 'sts:AssumeRole', when('ArnLike', 'aws:PrincipalArn', iam('role/ci-*'))), []],
+    ['a deploy-time account', trust('*', 'sts:AssumeRole', when('StringEquals', 'aws:PrincipalAccount', { Ref: 'Account' })), []],
     ['a misspelt kind of principal', trust({ Services: 'ec2.amazonaws.com' }, 'sts:AssumeRole'), ['MalformedPolicy']],
     ['an organization', trust({ AWS: '*' }, 'sts:AssumeRole', when('StringEquals', 'aws:PrincipalOrgID', 'o-1')), []],
     ['a misspelt action', trust({ Service: 'ec2.amazonaws.com' }, 'sts:AsumeRole'), ['UnknownAction']],
