@@ -5,12 +5,13 @@ import { check } from './check/check';
 import { ExitCode, Io, Subcommand } from './command';
 import { diff } from './diff/diff';
 import { explain } from './explain/explain';
+import { preflight } from './preflight/preflight';
 import { rbac } from './rbac';
 import { report } from './report/report';
 import { guarded, printable } from './terminal';
 
 /** Every subcommand, in the order of the help. None may load aws-cdk-lib just to be listed here. */
-const SUBCOMMANDS: Subcommand[] = [check, explain, report, diff, rbac];
+const SUBCOMMANDS: Subcommand[] = [preflight, check, explain, report, diff, rbac];
 
 const EXIT_CODES_HELP = `
 Exit codes:

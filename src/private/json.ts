@@ -34,3 +34,11 @@ export function parseOrUndefined(text: string): unknown {
     return undefined;
   }
 }
+
+/** Every string in a value, down to a depth that no API's parameters and no manifest's settings pass. */
+export function textsIn(value: unknown, depth = 12): string[] {
+  if (typeof value === 'string') {
+    return [value];
+  }
+  return typeof value === 'object' && value !== null && depth > 0 ? Object.values(value).flatMap((item) => textsIn(item, depth - 1)) : [];
+}

@@ -1,15 +1,13 @@
 import { Call } from './call';
 import { Action, findAction, isUnscopable, isWrite, ResourceType } from '../../policy/actions/action-table';
 import { matchesPattern } from '../../policy/patterns';
+import { textsIn } from '../../private/json';
 import { NeededRequest, UNTOLD } from '../need';
 import { fieldsOf } from '../place';
 import { requestTags } from '../requests';
 
 /** The actions under which services authorize the tags of a new resource. */
 const TAGGING_ACTIONS = ['TagResource', 'CreateTags', 'AddTags', 'AddTagsToResource'];
-
-/** Deeper than the parameters of any API nest. */
-const MAX_DEPTH = 8;
 
 /** The requests of an operation that is in no table, from AWS's action data. What that cannot tell is untold, and never guessed. */
 export function fallbackRequests(call: Call): NeededRequest[] {
@@ -56,11 +54,4 @@ function byName({ name, arns: [form] }: ResourceType, call: Call): string[] {
 function inPlace(form: string, { place }: Call, variable: string): string {
   const { service, region, account, resource } = fieldsOf(form);
   return `arn:${place.partition}:${service}:${region && place.region}:${account && place.account}:${resource.split('*').join(variable)}`;
-}
-
-function textsIn(value: unknown, depth = 0): string[] {
-  if (typeof value === 'string') {
-    return [value];
-  }
-  return typeof value === 'object' && value !== null && depth < MAX_DEPTH ? Object.values(value).flatMap((item) => textsIn(item, depth + 1)) : [];
 }

@@ -30,7 +30,7 @@ export class Roles {
     timelineIn(this.moves, keyOf(account, 'instance-profile', profile), (a, b) => Number(a.isAdded) - Number(b.isAdded)).add(move);
   }
 
-  public arnOf(account: string, type: 'role' | 'instance-profile', name: string): string | undefined {
+  public arnOf(account: string, type: 'role' | 'user' | 'instance-profile', name: string): string | undefined {
     return this.arns.get(keyOf(account, type, name));
   }
 

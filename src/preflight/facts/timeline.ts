@@ -1,3 +1,5 @@
+import { append } from '../../private/maps';
+
 /** Things that happened, added in any order and looked up by time. */
 export class Timeline<Item extends { readonly time: number }> {
   private readonly items: Item[] = [];
@@ -45,4 +47,14 @@ export function timelineIn<Item extends { readonly time: number }>(
   timelines: Map<string, Timeline<Item>>, key: string, tieBreak?: (a: Item, b: Item) => number,
 ): Timeline<Item> {
   return timelines.get(key) ?? timelines.set(key, new Timeline(tieBreak)).get(key)!;
+}
+
+/** Parts times into runs during which nothing changes. The second of a change is a run of its own. Both lists are in order. */
+export function splitAt(times: number[], changes: readonly number[]): number[][] {
+  if (changes.length === 0) {
+    return [times];
+  }
+  const runs = new Map<number, number[]>();
+  times.forEach((time) => append(runs, countWhile(changes, (change) => change < time) + countWhile(changes, (change) => change <= time), time));
+  return [...runs.values()];
 }

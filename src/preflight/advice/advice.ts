@@ -1,0 +1,99 @@
+import { knownCause } from './known-causes';
+import { Advice, ANY_VALUE, Offer, Step, stepsTo } from './remedies';
+import { taggingCommand } from './tagging';
+import { LinkedStatement, Principal } from '../../app-model/model';
+import { requestTagOf, resourceTagOf } from '../../policy/conditions';
+import { Decision } from '../../policy/evaluate';
+import { Request, RequestContext } from '../../policy/request';
+import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
+import { asWritten, hasPlaceholder, REGION, UNKNOWN } from '../../policy/text';
+import { listOf, unique } from '../../private/words';
+import { fieldsOf } from '../place';
+
+type TagStep = Extract<Step, { key: string }>;
+
+/** The advice for a request that `evaluate` has refused. */
+export function adviceFor(principal: Principal, request: Request, decision: Decision<LinkedStatement>): Advice {
+  const { advice, prop, command } = decision.verdict === 'explicit-deny' || decision.isByBoundary
+    ? { advice: blocked(principal, decision) } as Advice
+    : knownCause(principal, request) ?? remedy(principal, request, decision) ?? { advice: noRemedy(principal, request, decision.nearMisses) };
+  return { advice: asWritten(advice), prop, command: command && asWritten(command) };
+}
+
+function blocked({ boundaries }: Principal, { verdict, deciding }: Decision<LinkedStatement>): string {
+  return verdict === 'explicit-deny'
+    ? `A Deny in ${listOf(deciding.map(({ policy }) => policy.path))} refuses it. No prop overrides that.`
+    : `The permissions boundary ${boundaries[0].policy.path} does not allow it. Allow it there.`;
+}
+
+/** The least change of props, and the least change of tags, after which some statement allows the request. */
+function remedy({ constructs }: Principal, request: Request, { nearMisses }: Decision<LinkedStatement>): Advice | undefined {
+  const { fill } = new RequestContext(request);
+  const arn = fill(request.resource ?? UNKNOWN);
+  const offered = new RequestMatcher(request).match<Offer>(constructs.flatMap(({ available }) => available));
+  // Of equally near ones, a prop that names the resource is the narrowest, and tags that have one right value the surest.
+  const cost = (steps: Step[]): number => steps.length + steps.filter((step) => (step.kind === 'prop' ? !/^Add (?!the tags)/.test(step.text) : step.value === ANY_VALUE)).length / 2;
+  const ways = [...nearMisses.map((match) => stepsTo(match, arn, true, fill)), ...offered.map((match) => stepsTo(match, arn, false, fill))]
+    .filter((steps): steps is Step[] => steps !== undefined && steps.length > 0)
+    .sort((a, b) => cost(a) - cost(b));
+  const byProps = ways.find((steps) => steps.some(({ kind }) => kind === 'prop'));
+  const byTags = ways.find((steps) => steps.every(({ kind }) => kind !== 'prop'));
+  // A prop that needs the same tags as well adds nothing.
+  const isOnlyTags = byProps === undefined || (byTags !== undefined && byProps.some(({ kind }) => kind !== 'prop'));
+  const props = isOnlyTags ? [] : byProps.flatMap((step) => (step.kind === 'prop' ? [step] : []));
+  const tags = (byTags ?? byProps ?? []).filter((step): step is TagStep => step.kind !== 'prop');
+  const tagging = tags.length > 0 ? tagAdvice(tags, arn, request, props.length > 0 && byTags !== undefined) : undefined;
+  return ways.length === 0 ? undefined : {
+    advice: [...unique(props.map(({ text }) => text)), ...tagging ? [tagging.advice] : []].join(' '),
+    prop: props[0]?.prop,
+    command: tagging?.command,
+  };
+}
+
+function tagAdvice(steps: readonly TagStep[], arn: string, request: Request, isAlternative: boolean): Advice {
+  const [onResource, inRequest] = (['resourceTag', 'requestTag'] as const).map((kind) => steps.filter((step) => step.kind === kind));
+  const spelt = (tags: readonly TagStep[]): string => listOf(tags.map(({ key, value }) => (value === ANY_VALUE ? key : `${key}=${value}`)));
+  const rival = steps.map((step) => rivalTag(step, request)).find(Boolean);
+  if (rival) {
+    return { advice: `It has the tag ${rival}, so it is another cluster's. Give that cluster a role of its own, or correct this cluster's name in the construct.` };
+  }
+  if (inRequest.length > 0) {
+    return { advice: `The call must write the tag ${spelt(inRequest)}. Configure the controller to do so before you switch: the construct's Helm values do, if it has any.` };
+  }
+  const hint = /:listener(-rule)?\//.test(arn) && onResource[0].key.startsWith('elbv2.') ? ' The controller does that itself while its feature gate ListenerRulesTagging is on.' : '';
+  const own = onResource.some(({ value }) => value === ANY_VALUE) ? `, with a value of your own for ${ANY_VALUE}` : '';
+  return {
+    advice: `${isAlternative ? 'Or, if' : 'If'} the resource is this cluster's, give it the tag ${spelt(onResource)}${own}.${hint}`,
+    command: hasPlaceholder(arn) || arn.endsWith('/*') ? undefined : taggingCommand(arn, Object.fromEntries(onResource.map(({ key, value }) => [key, value]))),
+  };
+}
+
+/** A tag by which another cluster owns what ours would need this tag on. */
+function rivalTag({ kind, key, value }: TagStep, { context = {} }: Request): string | undefined {
+  const tagOf = kind === 'resourceTag' ? resourceTagOf : requestTagOf;
+  const [prefix] = /^.*\/cluster\//i.exec(key) ?? [];
+  return Object.entries(context).map(([name, values]) => [tagOf(name)?.toLowerCase(), [values].flat()[0]])
+    .filter(([other, found]) => (prefix === undefined
+      ? other === key.toLowerCase() && /cluster/i.test(key) && found !== undefined && found !== value
+      : other?.startsWith(prefix.toLowerCase()) && other !== key.toLowerCase() && found === 'owned'))
+    .map(([other, found]) => `${other}=${found}`)[0];
+}
+
+function noRemedy({ constructs, kind, stack }: Principal, request: Request, [nearest]: readonly StatementMatch<LinkedStatement>[]): string {
+  const { fill, valuesOf } = new RequestContext(request);
+  const ownGrant = `If the call is needed, grant it yourself with ${kind}.addToPrincipalPolicy().`;
+  if (nearest === undefined) {
+    return `${constructs.length > 0 ? `No prop of ${listOf(constructs.map(({ type }) => type), 'or')}` : 'No statement'} grants ${request.action}. `
+      + `Check whether another program shares the old ${kind}. ${ownGrant}`;
+  }
+  const region = fieldsOf(fill(request.resource ?? '')).region || valuesOf('aws:RequestedRegion')?.[0];
+  const failed = nearest.conditions.filter(({ holds }) => holds === false).map(({ condition }) => condition);
+  const home = stack.region ?? request.placeholders?.[REGION];
+  if (region && home && region !== home && (fieldsOf(request.resource ?? '').region || failed.some(({ key }) => key === 'aws:RequestedRegion'))) {
+    return `The call goes to ${region}, and the ${kind} is for ${home}. A cluster in another region needs a ${kind} of its own.`;
+  }
+  const limit = nearest.resource === false
+    ? `on ${listOf(nearest.statement.resources.map(fill))}`
+    : `where ${listOf(failed.map(({ key, operator, values }) => fill(`${key} ${operator} ${values.join(', ')}`)))}`;
+  return `It is granted only ${limit}, and no prop widens that. ${ownGrant}`;
+}

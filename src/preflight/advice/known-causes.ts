@@ -1,0 +1,44 @@
+import { Advice } from './remedies';
+import { Principal } from '../../app-model/model';
+import { appliesTo } from '../../policy/document';
+import { Request, RequestContext } from '../../policy/request';
+
+/** A refusal whose cause the policy does not show, because the prop in question swaps statements instead of adding any. */
+interface KnownCause extends Advice {
+  readonly constructs: RegExp;
+  readonly applies: (request: Request, has: (key: string) => boolean) => boolean;
+}
+
+const KARPENTER = /^Karpenter(?!Node)/;
+
+const KNOWN_CAUSES: KnownCause[] = [
+  {
+    constructs: KARPENTER,
+    applies: (_, has) => ['Resource', 'Request'].some((kind) => has(`aws:${kind}Tag/karpenter.sh/provisioner-name`) && !has(`aws:${kind}Tag/karpenter.sh/nodepool`)),
+    prop: 'upgradingFrom',
+    advice: 'This belongs to a Provisioner, of Karpenter before 0.33. Set `upgradingFrom` to that version until its nodes are gone.',
+  },
+  {
+    constructs: KARPENTER,
+    applies: ({ action, resource = '' }, has) => /^iam:(Create|Tag)InstanceProfile$/.test(action) && /:instance-profile\/[^/]+_\d+$/.test(resource)
+      && has('aws:RequestTag/karpenter.k8s.aws/ec2nodeclass'),
+    prop: 'version',
+    advice: 'Karpenter before 1.7 makes instance profiles at the root path. Set `version` to the one that runs, or `upgradingFrom` during an upgrade.',
+  },
+  {
+    constructs: KARPENTER,
+    applies: ({ action }) => ['ec2:DescribeAvailabilityZones', 'ec2:DescribeInstanceStatus', 'iam:ListInstanceProfiles'].includes(action),
+    prop: 'version',
+    advice: 'Another release of Karpenter makes this call. Set `version` to the one that runs, or `upgradingFrom` during an upgrade.',
+  },
+];
+
+export function knownCause({ constructs }: Principal, request: Request): Advice | undefined {
+  // With `instanceProfiles`, no release is granted the calls on profiles.
+  if (constructs.some(({ available }) => available.some((statement) => statement.rationale.inverse && appliesTo(statement, request.action)))) {
+    return undefined;
+  }
+  const { valuesOf } = new RequestContext(request);
+  const has = (key: string): boolean => Boolean(valuesOf(key)?.length);
+  return KNOWN_CAUSES.find((cause) => constructs.some(({ type }) => cause.constructs.test(type)) && cause.applies(request, has));
+}

@@ -1,0 +1,136 @@
+import { limitedByBoundary } from './boundary';
+import { hasVpc, iamRequest, isNew, KnownResource } from './context';
+import { Deployment } from './deployment';
+import { Ruling } from './ruling';
+import { Resolved, Resolver } from './resolve';
+import { AppModel, LinkedStatement, Principal } from '../../app-model/model';
+import { resourceTagOf } from '../../policy/conditions';
+import { Permissions } from '../../policy/document';
+import { Decision, describeMissing, evaluate } from '../../policy/evaluate';
+import { Request } from '../../policy/request';
+import { Missing as Undecided } from '../../policy/statement-match';
+import { asWritten, replacePlaceholders } from '../../policy/text';
+import { adviceFor } from '../advice/advice';
+import { Advice } from '../advice/remedies';
+import { changesTags } from '../calls/derive';
+import { Facts } from '../facts/facts';
+import { KnownTags, TagHistory } from '../facts/tag-history';
+import { splitAt } from '../facts/timeline';
+import { describeResource } from '../lookups';
+import { Missing, NeededRequest, UNTOLD } from '../need';
+import { Place } from '../place';
+
+/** The calls whose subnets, groups and interfaces must all be in one VPC. */
+const WITHIN_ONE_VPC = ['ec2:RunInstances', 'ec2:CreateNetworkInterface'];
+
+const NO_TAGS: KnownTags = { tags: new Map(), isWhole: true };
+
+/** When a trail shows a call, in order, and by whom. Without it, the call is yet to come. */
+export interface Occasions {
+  readonly times: number[];
+  readonly caller: string;
+}
+
+/** Decides the requests of one principal. */
+export class Judge {
+  /** The props that turn on a statement which some request needs, or may. */
+  public readonly neededProps = new Set<string>();
+  private readonly deployment: Deployment;
+  /** What was not read is said once for the principal, and not for every request. */
+  private readonly permissions: Permissions<LinkedStatement>;
+  private readonly resolvers = new Map<string, Resolver>();
+
+  constructor(app: AppModel, private readonly principal: Principal, private readonly home: Place, private readonly facts: Facts) {
+    const { statements, boundary } = principal.permissions;
+    this.deployment = new Deployment(app, principal, home, facts);
+    this.permissions = { statements, boundary: boundary?.unread?.length ? undefined : boundary };
+  }
+
+  /** What holds for the principal whatever it calls: a boundary that refuses its own grants. */
+  public ruleOnBoundary(): Ruling[] {
+    return limitedByBoundary(this.principal, this.home, this.deployment.placeholders);
+  }
+
+  /** Rules on the requests of one call, once for each state in which it found their resources. */
+  public rule(requests: readonly NeededRequest[], place: Place, occasions?: Occasions): Ruling[] {
+    const resolver = this.resolverIn(place);
+    return requests.flatMap((request) => splitAt(occasions?.times ?? [Infinity], resolver.changeTimes(request.resource)).flatMap((run) => (
+      resolver.resolve(request.resource, run[0]).flatMap((resolved) => {
+        const [arn] = resolved.arns;
+        const history = isNew(request, arn) ? undefined : this.facts.resources.tagHistoryOf(arn);
+        const described = this.facts.resources.descriptionOf(arn);
+        const vpcId = described.vpcId ?? (hasVpc(arn) ? this.vpcOf(requests, request.action) : undefined);
+        return splitAt(run, history?.times ?? []).map((times) => {
+          const tags = tagsMet(history, request, occasions && { time: times[0], caller: occasions.caller });
+          const ruling = this.decide(request, resolved, { ...described, vpcId, tags }, place);
+          return { ...ruling, action: request.action, resource: arn.replaceAll(UNTOLD, '?'), count: times.length, time: occasions && times[0] };
+        });
+      })
+    )));
+  }
+
+  private decide(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Pick<Ruling, 'verdict' | keyof Advice> {
+    const requests = resolved.arns.map((arn) => iamRequest(needed, { ...known, arn }, place, this.deployment.placeholders));
+    const decisions = requests.map((request) => evaluate(this.permissions, request));
+    decisions.flatMap(({ deciding }) => deciding).forEach(({ rationale }) => rationale?.prop && this.neededProps.add(rationale.prop));
+
+    if (decisions.every(({ verdict }) => verdict === 'allow')) {
+      return needed.caveat ? unknown([needed.caveat]) : { verdict: 'allowed' };
+    }
+    if (decisions.every(({ verdict }) => verdict.endsWith('deny'))) {
+      return this.refuse(needed, resolved, requests[0], decisions[0]);
+    }
+    const untold = [resolved.missing, needed.missing, needed.doubt].find(Boolean);
+    const missing = decisions.flatMap((decision) => decision.missing).map((item) => this.missingFor(item, resolved.arns[0], untold));
+    return unknown(untold && decisions.some(({ verdict }) => verdict !== decisions[0].verdict) ? [untold, ...missing] : missing);
+  }
+
+  private refuse(needed: NeededRequest, resolved: Resolved, request: Request, decision: Decision<LinkedStatement>): Pick<Ruling, 'verdict' | keyof Advice> {
+    const isOwn = needed.advice !== undefined && decision.verdict === 'implicit-deny' && !decision.isByBoundary;
+    const advice = isOwn ? { advice: needed.advice, prop: needed.prop } : adviceFor(this.principal, request, decision);
+    const [unread] = decision.verdict === 'implicit-deny' && !decision.isByBoundary ? this.principal.permissions.unread ?? [] : [];
+    const doubt = needed.doubt ?? resolved.doubt ?? (unread && { what: `whether ${asWritten(unread)} allows it` });
+    if (!doubt) {
+      return { verdict: 'refused', ...advice };
+    }
+    const open = unknown([doubt]);
+    return { ...open, prop: advice.prop, advice: needed.resource === UNTOLD ? open.advice : `${open.advice} If the permission is needed: ${advice.advice}` };
+  }
+
+  private missingFor(item: Undecided, arn: string, untold: Missing | undefined): Missing {
+    const { kind, name } = item;
+    const attribute = kind !== 'key' ? undefined : resourceTagOf(name) ? 'tags' : /^ec2:Vpc$/i.test(name) ? 'VPC' : /^ec2:Owner$/i.test(name) ? 'owner' : undefined;
+    if (kind === 'placeholder') {
+      return this.deployment.missing(name);
+    }
+    if (attribute && !(untold && arn.includes(UNTOLD))) {
+      return describeResource(arn, attribute);
+    }
+    return (kind === 'key' || kind === 'resource') && untold ? untold : { what: asWritten(describeMissing(item)) };
+  }
+
+  private vpcOf(requests: readonly NeededRequest[], action: string): string | undefined {
+    const companions = WITHIN_ONE_VPC.includes(action) ? requests.flatMap(({ resource }) => (typeof resource === 'string' && hasVpc(resource) ? resource : [])) : [];
+    return companions.map((arn) => this.facts.resources.descriptionOf(arn).vpcId).find(Boolean);
+  }
+
+  private resolverIn(place: Place): Resolver {
+    const key = `${place.region}:${place.account}`;
+    if (!this.resolvers.has(key)) {
+      const arns = this.permissions.statements.flatMap(({ resources }) => resources)
+        .map((arn) => replacePlaceholders(arn, (name) => this.deployment.placeholders[name] ?? '*'));
+      this.resolvers.set(key, new Resolver(this.facts, place, arns));
+    }
+    return this.resolvers.get(key)!;
+  }
+}
+
+function tagsMet(history: TagHistory | undefined, { action }: NeededRequest, call?: { time: number; caller: string }): KnownTags {
+  return history?.at(call, changesTags(action)) ?? NO_TAGS;
+}
+
+/** One command at a time: the next run says whether more is missing. */
+function unknown(missing: readonly Missing[]): Pick<Ruling, 'verdict' | 'command'> & { advice: string } {
+  const { what, command } = missing.find((item) => item.command) ?? missing[0];
+  return { verdict: 'unknown', advice: `The input does not show ${what.replaceAll(UNTOLD, '?')}.`, command };
+}
