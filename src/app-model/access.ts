@@ -51,7 +51,7 @@ export interface RbacBinding extends Placed {
   readonly rules?: readonly RbacRule[];
   /** The security context constraints that it lets the subjects use. */
   readonly sccs: readonly string[];
-  /** Those of its construct's risks that hold in its namespace, or cluster-wide. */
+  /** Those of its construct's risks that hold where it does, and those that hold where the construct binds nothing. */
   readonly risks: readonly RbacRiskRecord[];
 }
 

@@ -124,8 +124,12 @@ function bindingOf({ object, record, path, stack, resource, onlyIf, cluster }: P
     role,
     rules,
     sccs: role.startsWith(SCC_ROLE) ? [role.slice(SCC_ROLE.length)] : unique(rules?.flatMap(sccsOf) ?? []),
-    risks: record?.risks.filter((risk) => risk.namespace === namespace) ?? [],
+    risks: record?.risks.filter((risk) => risk.namespace === namespace || !isBoundIn(record, risk.namespace)) ?? [],
   };
+}
+
+function isBoundIn({ manifests }: RbacRecord, namespace: string | undefined): boolean {
+  return manifests.some((object) => (kindOf(object) === 'RoleBinding' ? namespaceOf(object) === namespace : kindOf(object) === 'ClusterRoleBinding' && !namespace));
 }
 
 function sccsOf({ apiGroups, resources, resourceNames, verbs }: RbacRule): readonly string[] {

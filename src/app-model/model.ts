@@ -53,6 +53,8 @@ export interface AppResource extends Conditional {
   readonly written: Resource;
   /** Every linked text that the property at a dotted path, or an entry of it, can be. */
   texts(property: string): string[];
+  /** Every linked text that `Ref` to it, or `Fn::GetAtt` with an attribute, can be. */
+  reference(attribute?: string): string[];
 }
 
 /** An IAM role, user or group that the app defines, or to which it attaches something. */

@@ -67,7 +67,6 @@ export class LinkedResource implements AppResource {
     return this.linker.cases(this.stack, assumed, (scope) => scope.resolve(value));
   }
 
-  /** The texts that `Ref`, or `Fn::GetAtt` with an attribute, can be linked to. */
   public reference(attribute?: string): string[] {
     const value = attribute ? { 'Fn::GetAtt': [this.logicalId, attribute] } : { Ref: this.logicalId };
     return this.resolve({ value, assumed: this.properties.assumed }).map((found) => String(found.value));

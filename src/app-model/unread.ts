@@ -89,10 +89,11 @@ export function unreadInPrincipal({ path, stack, kind, name, resource, attachmen
 export function unreadValues(policies: readonly AppPolicy[], access: readonly Access[], linker: Linker): Unread[] {
   const found = new Map<string, Unread | undefined>();
   const visit = (text: string, user: Pick<Unread, 'path' | 'stack'>): void => placeholdersIn(text).forEach((name) => {
-    if (!found.has(name)) {
+    const key = `${user.stack.path} ${name}`;
+    if (!found.has(key)) {
       const origin = linker.origins.get(name);
       const [what, definition] = describeValue(name, linker) ?? [];
-      found.set(name, what === undefined ? undefined : { kind: 'value', ...user, what, fingerprint: digest([name, definition]) });
+      found.set(key, what === undefined ? undefined : { kind: 'value', ...user, what, fingerprint: digest([name, definition]) });
       (origin?.kind === 'function' ? origin.inputs : []).forEach((input) => visit(input, user));
     }
   });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Link } from '../../src/cli/report/model';
+import { Link } from '../../src/cli/report/content';
 import { drawLinks } from '../../src/cli/report/picture';
 
 const IDENTITIES = ['a', 'b', 'c', 'd', 'e'];

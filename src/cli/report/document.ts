@@ -1,21 +1,14 @@
-import { IdentityReport, Link, Report, StatementReport } from './model';
-import { Statement } from '../../policy/document';
-import { append } from '../../template/template';
-import { counted, describeCondition, unique } from '../words';
-
-/** Plain text, a name that is set as code, or a word to watch for. None holds markup: each format escapes them. */
-export type Span = string | { readonly code: string } | { readonly warning: string };
-export type Line = readonly Span[];
-
-/** The report's content, apart from its format. A table's cell is a list of lines. */
-export type Block =
-  | { readonly type: 'heading'; readonly level: number; readonly text: string }
-  | { readonly type: 'paragraph'; readonly line: Line }
-  | { readonly type: 'list'; readonly items: readonly Line[] }
-  | { readonly type: 'table'; readonly columns: readonly string[]; readonly rows: readonly (readonly Line[])[][] }
-  | { readonly type: 'links'; readonly links: readonly Link[] };
-
-export const TITLE = 'Permissions report';
+import {
+  actionCell, alsoIn, Block, Cell, code, codeLines, codeList, conditionCell, heading, list, listedCell, paragraph, principalCell, table, TITLE, titled,
+  warning,
+} from './blocks';
+import { clusterSection } from './cluster-section';
+import { FindingReport, IdentityReport, PolicyReport, Report, StatementReport } from './content';
+import { fold, Folded } from './folding';
+import { boundaryLines, identitySection } from './identity-section';
+import { linkSection } from './link-section';
+import { groupBy } from '../../private/maps';
+import { counted } from '../../private/words';
 
 const WILDCARDS: Record<NonNullable<StatementReport['wildcard']>, string> = {
   unscopable: 'AWS has no resource type for the actions.',
@@ -24,132 +17,99 @@ const WILDCARDS: Record<NonNullable<StatementReport['wildcard']>, string> = {
   unexplained: 'The app added it, and the library does not vouch for it.',
 };
 
-const code = (text: string): Span => ({ code: text });
-const codeLines = (texts: readonly string[]): Line[] => texts.map((text) => [code(text)]);
-const codeList = (texts: readonly string[]): Span[] => texts.flatMap((text, index) => (index > 0 ? [', ', code(text)] : [code(text)]));
-const heading = (level: number, text: string): Block => ({ type: 'heading', level, text });
-const paragraph = (...line: Span[]): Block => ({ type: 'paragraph', line });
+const POLICY_KINDS: Record<PolicyReport['kind'], string> = {
+  resource: 'Resource policies',
+  boundary: 'Permissions boundaries that the app defines',
+  unattached: 'Policies that nobody in the app holds',
+};
 
-export function layOut({ identities, links }: Report): Block[] {
-  if (identities.length === 0) {
-    return [heading(1, TITLE), paragraph('The assembly defines no role, user or group, and attaches no policy to one.')];
-  }
+/** Lays the report out, from the overview down to each identity. */
+export function layOut(report: Report): Block[] {
+  const identities = fold(report.identities);
   return [
     heading(1, TITLE),
-    paragraph(
-      `${counted(identities.length, 'identity', 'identities')}, read from the templates of the cloud assembly. `,
-      'It does not show resource policies, service control policies, changes made outside the app, or acknowledgements made on a whole app or stage. ',
-      'A name such as ',
-      code('<Stack/Key.Arn>'), ' stands for a value that is known only at deploy time.',
-    ),
-    {
-      type: 'table',
-      columns: ['Identity', 'Construct', 'Statements', 'Added by the app', 'Residual risks'],
-      rows: identities.map(({ path, kind, constructs, statements, outsidePolicies, risks }) => [
-        codeLines([path]),
-        constructs.length > 0 ? codeLines(constructs.map(({ type }) => type)) : [[`the app's own ${kind}`]],
-        [[String(statements.length)]],
-        [[String(statements.filter(({ addedBy }) => addedBy === 'user').length + outsidePolicies.length)]],
-        [[constructs.length > 0 ? String(risks.length) : 'not assessed']],
-      ]),
-    },
-    ...links.length > 0 ? [heading(2, 'Who can assume and pass which role'), { type: 'links', links } as const] : [],
-    heading(2, 'Kinds of wildcard'),
-    { type: 'list', items: Object.entries(WILDCARDS).map(([kind, meaning]) => [code(kind), `: ${meaning}`]) },
-    ...identities.flatMap(identityBlocks),
+    ...introduction(report),
+    ...overview(identities),
+    ...titled(2, 'What was not read', table(['Construct', 'Could grant access', 'The same in'], fold(report.unread).map((entry) => [
+      codeLines([entry.item.path]), [[entry.item.what]], alsoIn(entry),
+    ]))),
+    ...titled(2, 'Open findings', findingBlocks(report)),
+    ...titled(2, 'Access to clusters', fold(report.clusters).flatMap(clusterSection)),
+    ...titled(2, 'Who can assume and pass which role', linkSection(report)),
+    ...titled(2, 'Identity providers', table(['Construct', 'Issuer', 'Audiences', 'The same in'], fold(report.providers).map((entry) => [
+      codeLines([entry.item.path]), [[`${entry.item.protocol} `, code(entry.item.issuer)]], codeLines(entry.item.audiences), alsoIn(entry),
+    ]))),
+    ...Object.entries(POLICY_KINDS).flatMap(([kind, title]) => titled(2, title, policyTable(report.otherPolicies.filter((policy) => policy.kind === kind)))),
+    ...identities.length > 0 ? titled(2, 'Kinds of wildcard', list(Object.entries(WILDCARDS).map(([kind, meaning]) => [code(kind), `: ${meaning}`]))) : [],
+    ...identities.flatMap(identitySection),
   ];
 }
 
-function identityBlocks(identity: IdentityReport): Block[] {
-  const { path, kind, name, account, imported, constructs, boundary, statements, outsidePolicies } = identity;
-  const [library, added] = ['library', 'user'].map((author) => statements.filter(({ addedBy }) => addedBy === author));
-  const section = (title: string, blocks: Block[]): Block[] => [heading(3, title), ...blocks.length > 0 ? blocks : [paragraph('None.')]];
+function introduction({ stacks, filtered, identities, findings, unread }: Report): Block[] {
+  const counts = [
+    identities.length === 0 ? 'It defines no role, user or group, and attaches no policy to one' : counted(identities.length, 'identity', 'identities'),
+    counted(findings.length, 'open finding'),
+    `${counted(unread.length, 'thing')} that could grant access and could not be read`,
+  ];
+  const isStaged = stacks.some(({ stage }) => stage !== stacks[0].stage);
   return [
-    heading(2, path),
-    {
-      type: 'list',
-      items: [
-        [`IAM ${kind} `, name === null ? 'with a generated name' : code(name), ...account === null ? [] : [' in account ', code(account)]],
-        ...constructs.map((construct) => ['Permissions from ', code(construct.type), ...construct.path === path ? [] : [' at ', code(construct.path)]]),
-        imported
-          ? ['Defined outside this assembly: its boundary and its other policies are not shown']
-          : ['Permissions boundary: ', boundary === null ? 'none' : code(boundary)],
-      ],
-    },
-    ...section(kind === 'role' ? 'Who may assume it' : 'Who may use it', [trustBlock(identity)]),
-    ...constructs.length === 0 ? [] : [
-      ...section('Residual risks', riskTable(identity)),
-      ...section('Statements', statementTable(library, 'Reason')),
-    ],
-    ...section('Added by the app', [
-      ...statementTable(added, 'Policy'),
-      ...list(outsidePolicies.map((arn) => [code(arn), ', whose statements are not in this assembly'])),
-    ]),
-    ...section('Acknowledgements', acknowledgementTable(identity)),
+    paragraph(
+      ...filtered ? ['This covers ', warning('only'), ' ', ...codeList(stacks.map(({ path }) => path))] : [`This covers the app's ${counted(stacks.length, 'stack')}`],
+      `. ${counts.join('; ')}.`,
+    ),
+    paragraph(
+      'It is read from the templates of the cloud assembly, so it shows neither service control policies nor changes made outside the app. A name such as ',
+      code('<Stack/Key.Arn>'), ' stands for a value that is known only at deploy time.',
+      ...isStaged ? [' What is "the same" in another stage differs only in that stage\'s own name, account and region, and is shown once.'] : [],
+    ),
   ];
 }
 
-function list(items: Line[]): Block[] {
-  return items.length > 0 ? [{ type: 'list', items }] : [];
+function overview(identities: readonly Folded<IdentityReport>[]): Block[] {
+  const columns = ['Identity', 'Construct', 'Path', 'Boundary', 'Statements', 'Added by the app', 'Open findings', 'Residual risks', 'The same in'];
+  return table(columns, identities.map((entry): Cell[] => {
+    const { path, kind, iamPath, constructs, statements, outsidePolicies, findings, risks } = entry.item;
+    return [
+      codeLines([path]),
+      constructs.length > 0 ? codeLines(constructs.map(({ type }) => type)) : [[`the app's own ${kind}`]],
+      iamPath === null ? [['unknown']] : codeLines([iamPath]),
+      boundaryLines(entry.item),
+      [[String(statements.length)]],
+      [[String(statements.filter(({ addedBy }) => addedBy === 'user').length + outsidePolicies.length)]],
+      [[findings.length > 0 ? warning(String(findings.length)) : '0']],
+      [[constructs.length > 0 ? String(risks.length) : 'not assessed']],
+      alsoIn(entry),
+    ];
+  }));
 }
 
-function trustBlock({ kind, imported, trust }: IdentityReport): Block {
-  if (kind !== 'role' || imported) {
-    return paragraph({ role: 'Its trust policy is not in this assembly.', user: 'Whoever holds its credentials.', group: 'Its members.' }[kind]);
-  }
-  const principals = (entries: Statement['principals']): string[] => entries.map(({ type, id }) => `${type}: ${id}`);
-  return {
-    type: 'table',
-    columns: ['Principals', 'Actions', 'Conditions'],
-    rows: trust.map((statement) => [
-      listed(principals(statement.principals), principals(statement.notPrincipals)),
-      actionLines(statement),
-      codeLines(statement.conditions.map(describeCondition)),
-    ]),
-  };
+/** A count for each rule, and the findings that show under no identity. */
+function findingBlocks({ findings, identities }: Report): Block[] {
+  const keyOf = ({ id, path }: FindingReport): string => `${id} ${path}`;
+  const ofIdentities = new Set(identities.flatMap((identity) => identity.findings.map(keyOf)));
+  const others = fold(findings.filter((finding) => !ofIdentities.has(keyOf(finding))));
+  return [
+    ...table(['Rule', 'Findings'], groupBy(findings, ({ rule }) => rule).sort((a, b) => b.length - a.length).map((group) => [
+      codeLines([group[0].rule]), [[String(group.length)]],
+    ])),
+    ...ofIdentities.size > 0 ? [paragraph(`Those on a role, a user or their policies are listed under that identity.${others.length > 0 ? ' These are the others:' : ''}`)] : [],
+    ...table(['Construct', 'Finding', 'Problem', 'The same in'], others.map((entry) => [
+      codeLines([entry.item.path]), codeLines([entry.item.id]), [[entry.item.message]], alsoIn(entry),
+    ])),
+  ];
 }
 
-function riskTable({ risks }: IdentityReport): Block[] {
-  return risks.length === 0 ? [] : [{ type: 'table', columns: ['Risk', 'Actions'], rows: risks.map(({ risk, actions }) => [[[risk]], [codeList(actions)]]) }];
-}
-
-function statementTable(statements: readonly StatementReport[], lastColumn: string): Block[] {
-  return statements.length === 0 ? [] : [{
-    type: 'table',
-    columns: ['Actions', 'Resources', 'Conditions', 'Wildcard', lastColumn],
-    rows: statements.map((statement) => [
-      actionLines(statement),
-      listed(statement.resources, statement.notResources),
-      codeLines(statement.conditions.map(describeCondition)),
-      [[statement.wildcard === 'residual' || statement.wildcard === 'unexplained' ? { warning: statement.wildcard } : statement.wildcard ?? '']],
-      statement.reason === null ? codeLines([statement.policy]) : [[statement.reason], ...statement.prop === null ? [] : [['Prop: ', code(statement.prop)]]],
-    ]),
-  }];
-}
-
-function actionLines({ effect, actions, notActions }: Pick<Statement, 'effect' | 'actions' | 'notActions'>): Line[] {
-  return [...effect === 'Deny' ? [['Deny']] : [], ...listed(actions, notActions)];
-}
-
-function listed(included: readonly string[], excluded: readonly string[]): Line[] {
-  return excluded.length > 0 ? [['all but'], ...codeLines(excluded)] : codeLines(included);
-}
-
-/** Rules that share a place and a reason share a row. */
-function acknowledgementTable({ path, acknowledgements }: IdentityReport): Block[] {
-  const place = (at: string): string => (at.startsWith(`${path}/`) ? `.${at.slice(path.length).replace(/\/Resource$/, '')}` : at);
-  const groups = new Map<string, IdentityReport['acknowledgements']>();
-  acknowledgements.forEach((entry) => append(groups, JSON.stringify([entry.path, entry.reason]), entry));
-  return groups.size === 0 ? [] : [{
-    type: 'table',
-    columns: ['Rules', 'On', 'Reason'],
-    rows: [...groups.values()].map((group) => [
-      codeLines(unique(group.map(({ rule }) => rule))), codeLines([place(group[0].path)]), [[group[0].reason]],
-    ]),
-  }];
-}
-
-/** The links in words, for formats and readers that do without the picture. */
-export function linkLines(links: readonly Link[]): Line[] {
-  return links.map(({ from, verb, to }) => [code(from), ` may ${verb} `, code(to)]);
+function policyTable(policies: readonly PolicyReport[]): Block[] {
+  return table(['Policy', 'Principals', 'Actions', 'Resources', 'Conditions', 'The same in'], fold(policies).flatMap((entry) => {
+    const { path, targets, statements } = entry.item;
+    const on = targets.filter((target) => target !== `<${path}>`);
+    return statements.map((statement) => [
+      [[code(path)], ...on.length > 0 ? [['on ', ...codeList(on)]] : []],
+      principalCell(statement),
+      actionCell(statement),
+      listedCell(statement.resources, statement.notResources),
+      conditionCell(statement),
+      alsoIn(entry),
+    ]);
+  }));
 }

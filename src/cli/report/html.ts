@@ -1,7 +1,6 @@
-import { Block, Line, linkLines, TITLE } from './document';
+import { Block, Cell, Line, linkLines, TITLE } from './blocks';
 import { escapeMarkup } from './markup';
-import { Report } from './model';
-import { drawLinks, PICTURE_STYLE } from './picture';
+import { ARROWHEADS, drawLinks, PICTURE_STYLE } from './picture';
 
 /** Longer names, other than actions, may break anywhere, so that a table keeps to the page. */
 const LONGEST_UNBROKEN = 26;
@@ -20,19 +19,19 @@ strong { color: var(--warm); }
 code { font: .85em ui-monospace, monospace; }
 code.long { display: inline-block; min-width: ${LONGEST_UNBROKEN}ch; overflow-wrap: anywhere; }
 .wide { overflow-x: auto; }
-table { width: 100%; border-collapse: collapse; }
+table { margin: .75rem 0; border-collapse: collapse; }
 th, td { padding: .4rem .6rem; border: 1px solid var(--rule); text-align: left; vertical-align: top; }
-td:last-child { min-width: 12rem; overflow-wrap: anywhere; }
-h1 + p + .wide td:last-child { min-width: 0; }
+td.prose { min-width: 16rem; overflow-wrap: anywhere; }
 th { background: var(--shade); }
 td { line-height: 1.35; }
 td div + div { margin-top: .25rem; }
 tr { break-inside: avoid; }
-@media print { body { font-size: 10px; } .wide { overflow: visible; } td:last-child { min-width: 8rem; } }`;
+@media print { body { font-size: 10px; } .wide { overflow: visible; } td.prose { min-width: 8rem; } }`;
 
 /** One page that has no script and makes no request. */
-export function toHtml(blocks: readonly Block[], { identities }: Report): string {
-  const anchors = new Map(identities.map(({ path }, index) => [path, `identity-${index + 1}`]));
+export function toHtml(blocks: readonly Block[]): string {
+  const named = blocks.filter((block) => block.type === 'heading').filter(({ names }) => names);
+  const anchors = new Map(named.flatMap(({ names }, index) => names!.map((name) => [name, `identity-${index + 1}`])));
   return `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -44,6 +43,7 @@ export function toHtml(blocks: readonly Block[], { identities }: Report): string
 </style>
 </head>
 <body>
+${ARROWHEADS}
 ${blocks.map((block) => renderBlock(block, anchors)).join('\n')}
 </body>
 </html>
@@ -56,7 +56,7 @@ function renderBlock(block: Block, anchors: ReadonlyMap<string, string>): string
   const render = (line: Line): string => renderLine(line, anchors);
   switch (block.type) {
     case 'heading': {
-      const id = block.level === 2 && anchors.has(block.text) ? ` id="${anchors.get(block.text)}"` : '';
+      const id = block.names ? ` id="${anchors.get(block.text)}"` : '';
       return `<h${block.level}${id}>${escapeMarkup(block.text)}</h${block.level}>`;
     }
     case 'paragraph':
@@ -67,10 +67,15 @@ function renderBlock(block: Block, anchors: ReadonlyMap<string, string>): string
       return `<div class="wide">${drawLinks(block.links, anchors)}</div>\n`
         + `<details><summary>The same in words</summary><ul>${each('li', linkLines(block.links).map(render))}</ul></details>`;
     case 'table': {
-      const rows = block.rows.map((row) => each('td', row.map((cell) => each('div', cell.map(render)))));
+      const rows = block.rows.map((row) => row.map((cell) => `<td${isProse(cell) ? ' class="prose"' : ''}>${each('div', cell.map(render))}</td>`).join(''));
       return `<div class="wide"><table><thead><tr>${each('th', block.columns)}</tr></thead><tbody>${each('tr', rows)}</tbody></table></div>`;
     }
   }
+}
+
+/** A cell with a sentence in it needs more room than the names beside it would leave. */
+function isProse(cell: Cell): boolean {
+  return cell.some((line) => line.some((span) => typeof span === 'string' && span.length > LONGEST_UNBROKEN));
 }
 
 function renderLine(line: Line, anchors: ReadonlyMap<string, string>): string {

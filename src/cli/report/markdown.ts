@@ -1,4 +1,4 @@
-import { Block, Line, linkLines } from './document';
+import { Block, Line, linkLines } from './blocks';
 import { printable } from '../terminal';
 
 /** GitHub-flavoured Markdown. */

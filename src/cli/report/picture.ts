@@ -1,6 +1,7 @@
+import { Link } from './content';
 import { escapeMarkup } from './markup';
-import { Link } from './model';
-import { unique } from '../words';
+import { append } from '../../private/maps';
+import { unique } from '../../private/words';
 
 const BOX = { height: 54, padding: 8 };
 const CHARACTER_WIDTH = 7.4;
@@ -8,6 +9,7 @@ const GAP = { x: 90, y: 12 };
 const LEGEND = { width: 300, height: 36 };
 const LINE_CHARACTERS = 44;
 const LINES = 3;
+const VERBS = ['assume', 'pass'];
 
 export const PICTURE_STYLE = `
 svg { max-width: 100%; height: auto; font: 12px ui-monospace, monospace; fill: var(--text); }
@@ -19,6 +21,11 @@ svg a text { fill: var(--text); }
 .pass { stroke: var(--warm); fill: none; stroke-width: 1.5; stroke-dasharray: 6 4; marker-end: url(#pass); }
 #assume { fill: var(--accent); }
 #pass { fill: var(--warm); }`;
+
+/** Goes once on a page, for all of its pictures. */
+export const ARROWHEADS = `<svg width="0" height="0" aria-hidden="true" style="position: absolute">${VERBS.map((verb) => (
+  `<marker id="${verb}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`
+)).join('')}</svg>`;
 
 interface Place {
   readonly x: number;
@@ -35,11 +42,9 @@ export function drawLinks(links: readonly Link[], anchors: ReadonlyMap<string, s
   const places = place(links, anchors);
   const width = Math.max(LEGEND.width, ...[...places.values()].map((each) => each.x + each.width + GAP.x / 2));
   const height = Math.max(...[...places.values()].map(({ y }) => y)) + BOX.height + GAP.y;
-  const verbs = ['assume', 'pass'];
   return [
     `<svg width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" aria-label="Who can assume and pass which role">`,
-    ...verbs.map((verb) => `<marker id="${verb}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>`),
-    ...verbs.map((verb, index) => `<path class="${verb}" d="M${index * 170} 12h40"/><text x="${index * 170 + 48}" y="16">may ${verb}</text>`),
+    ...VERBS.map((verb, index) => `<path class="${verb}" d="M${index * 170} 12h40"/><text x="${index * 170 + 48}" y="16">may ${verb}</text>`),
     ...links.map(({ from, verb, to }) => `<path class="${verb}" d="${curve(places.get(from)!, places.get(to)!, verb)}"/>`),
     ...[...places].map(([name, point]) => (anchors.has(name) ? `<a href="#${anchors.get(name)}">${box(name, point)}</a>` : `<g>${box(name, point)}</g>`)),
     '</svg>',
@@ -48,7 +53,9 @@ export function drawLinks(links: readonly Link[], anchors: ReadonlyMap<string, s
 
 /** A line turns in the first gap and then runs along its target's row, so that row is kept free in the columns between. */
 function place(links: readonly Link[], anchors: ReadonlyMap<string, string>): Map<string, Place> {
-  const columns = columnsOf(links, anchors);
+  const sourcesOf = new Map<string, string[]>();
+  links.forEach(({ from, to }) => append(sourcesOf, to, from));
+  const columns = columnsOf(links, sourcesOf, anchors);
   const names = [...columns.keys()].sort((a, b) => columns.get(a)! - columns.get(b)! || a.localeCompare(b, 'en'));
   const widths = Array.from({ length: Math.max(...columns.values()) + 1 }, (_, column) => {
     const lengths = names.filter((name) => columns.get(name) === column).flatMap(wrap).map(({ length }) => length);
@@ -65,7 +72,7 @@ function place(links: readonly Link[], anchors: ReadonlyMap<string, string>): Ma
   };
   for (const name of names.filter((each) => columns.get(each)! > 0)) {
     const column = columns.get(name)!;
-    const sources = unique(links.filter(({ to }) => to === name).map(({ from }) => from));
+    const sources = unique(sourcesOf.get(name) ?? []);
     const outsiders = sources.filter((source) => !places.has(source) && columns.get(source) === 0);
     const firstCrossed = Math.min(column, ...sources.map((source) => columns.get(source)! + 1));
     const row = Math.max(...nextRow.slice(outsiders.length > 0 ? 0 : firstCrossed, column + 1));
@@ -77,12 +84,12 @@ function place(links: readonly Link[], anchors: ReadonlyMap<string, string>): Ma
 }
 
 /** Outsiders come first, and everything else one column after the last identity that reaches it, unless that closes a cycle. */
-function columnsOf(links: readonly Link[], anchors: ReadonlyMap<string, string>): Map<string, number> {
+function columnsOf(links: readonly Link[], sourcesOf: ReadonlyMap<string, string[]>, anchors: ReadonlyMap<string, string>): Map<string, number> {
   const columns = new Map<string, number>();
   const columnOf = (name: string): number => {
     if (!columns.has(name)) {
       columns.set(name, 0);
-      const sources = links.filter(({ to }) => to === name).map(({ from }) => columnOf(from));
+      const sources = (sourcesOf.get(name) ?? []).map(columnOf);
       columns.set(name, sources.length > 0 || anchors.has(name) ? Math.max(0, ...sources) + 1 : 0);
     }
     return columns.get(name)!;
