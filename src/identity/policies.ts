@@ -1,7 +1,7 @@
 import { Annotations } from 'aws-cdk-lib';
 import { IGroup, IRole, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { acknowledge, acknowledgeWildcards } from './acknowledge';
+import { acknowledgeWildcards } from './acknowledge';
 import { DeployTimeKeys } from './deploy-time-keys';
 import { documentText, FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
@@ -61,11 +61,6 @@ function createPolicy(scope: Construct, context: Context, id: string, grants: re
   const reason = explainWildcards(grants);
   if (reason !== '' && !grants.some(({ unacknowledged }) => unacknowledged)) {
     acknowledgeWildcards(policy, document, reason);
-    acknowledge(policy, ['Tfsec-aws-iam-no-policy-wildcards'], reason);
-  }
-  const withFindings = grants.filter((statement) => statement.findings);
-  for (const ruleId of new Set(withFindings.flatMap((statement) => statement.findings!))) {
-    acknowledge(policy, [ruleId], [...new Set(withFindings.filter((one) => one.findings!.includes(ruleId)).map(({ risk }) => risk))].join(' '));
   }
   return policy;
 }

@@ -33,9 +33,9 @@ export function layOut(report: Report): Block[] {
     ...titled(2, 'What was not read', table(['Construct', 'Could grant access', 'The same in'], fold(report.unread).map((entry) => [
       codeLines([entry.item.path]), [[entry.item.what]], alsoIn(entry),
     ]))),
-    ...titled(2, 'Open findings', findingBlocks(report)),
     ...titled(2, 'Access to clusters', fold(report.clusters).flatMap(clusterSection)),
     ...titled(2, 'Who can assume and pass which role', linkSection(report)),
+    ...titled(2, 'Open findings', findingBlocks(report)),
     ...titled(2, 'Identity providers', table(['Construct', 'Issuer', 'Audiences', 'The same in'], fold(report.providers).map((entry) => [
       codeLines([entry.item.path]), [[`${entry.item.protocol} `, code(entry.item.issuer)]], codeLines(entry.item.audiences), alsoIn(entry),
     ]))),

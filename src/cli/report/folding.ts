@@ -7,8 +7,8 @@ export interface Folded<Item> {
   readonly alsoIn: readonly string[];
 }
 
-/** Members that follow from the others, and would keep equal things apart: a finding's ID hashes the account. */
-const DERIVED = new Set(['id', 'message', 'stage', 'account', 'region']);
+/** The end of a finding's ID, which hashes the account too. */
+const FINDING_HASH = /#[\da-f]{8}(?=\]$)/;
 
 /** Members that hold fixed words, in which a stage's name can occur only by chance. */
 const PROSE = new Set(['kind', 'reason', 'risk', 'description', 'via']);
@@ -27,7 +27,7 @@ export function fold<Item extends Staged>(items: readonly Item[]): Folded<Item>[
     const content = withoutStage(item);
     const twin = byContent.get(content)?.find((other) => other.item.stage !== item.stage && !other.alsoIn.includes(item.stage));
     if (twin) {
-      twin.alsoIn.push(item.stage);
+      twin.alsoIn = [...twin.alsoIn, item.stage].sort();
     } else {
       folded.push({ item, alsoIn: [] });
       append(byContent, content, folded[folded.length - 1]);
@@ -38,13 +38,11 @@ export function fold<Item extends Staged>(items: readonly Item[]): Folded<Item>[
 
 function withoutStage(item: Staged): string {
   const name = item.stage.split('/').pop()!;
-  const words = [item.stage, name, name.toLowerCase(), item.account, item.region];
-  const markOf = (word: string): number => Math.max(2, words.indexOf(word));
-  const pattern = new RegExp(`(?<![A-Za-z\\d])(${words.filter(Boolean).map((word) => word!.replace(/\W/g, '\\$&')).join('|') || '(?!)'})(?![a-z\\d])`, 'g');
-  return JSON.stringify(item, (key, value: unknown) => {
-    if (DERIVED.has(key)) {
-      return undefined;
-    }
-    return typeof value === 'string' && !PROSE.has(key) ? value.replace(pattern, (word) => `\0${markOf(word)}`) : value;
-  });
+  const words = [[item.stage, 'stage'], [name, 'stage'], [name.toLowerCase(), 'stage'], [item.account, 'account'], [item.region, 'region']] as const;
+  const marks = new Map(words.flatMap(([word, mark]) => (word ? [[word, `\0${mark}`]] : [])));
+  const anyWord = [...marks.keys()].map((word) => word.replace(/\W/g, '\\$&')).join('|');
+  const pattern = new RegExp(`(?<![A-Za-z\\d])(${anyWord})(?![a-z\\d])`, 'g');
+  return JSON.stringify(item, (key, value: unknown) => (
+    typeof value === 'string' && !PROSE.has(key) ? value.replace(FINDING_HASH, '').replace(pattern, (word) => marks.get(word) ?? word) : value
+  ));
 }
