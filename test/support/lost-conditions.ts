@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Case } from './fixture';
-import { allows, mayConcern, Request } from './simulate';
+import { allows, mayConcern, Request, statementAllows } from './simulate';
 import { ACCOUNT, CLUSTER, REGION } from './world';
 
 export type DenyCase = Omit<Case, 'why'>;
@@ -62,7 +62,7 @@ export async function noticedConditions(denyCases: readonly DenyCase[], policies
     const refused = await filter(requests, async (request) => !await allows(policies, request));
     const Statement = policies.flatMap((policy) => policy.Statement).filter((each) => refused.length > 0 && mayConcern(each, refused[0].action));
     for (const { name, loosened } of conditionsOf([{ Statement }])) {
-      if (!noticed.has(name) && (await filter(refused, (request) => allowedBy(loosened, request))).length === refused.length) {
+      if (!noticed.has(name) && (await filter(refused, (request) => statementAllows(loosened, request))).length === refused.length) {
         noticed.add(name);
       }
     }
@@ -74,10 +74,10 @@ export async function noticedConditions(denyCases: readonly DenyCase[], policies
 export async function proposeCase(condition: TestedCondition, needs: string[], policies: any[], needed: readonly Request[]) {
   const { key, statement, loosened } = condition;
   const candidates = [...needed.filter(({ action }) => mayConcern(statement, action)), ...examplesOf(statement)];
-  for (const { action, resource, context: { [key]: value, ...others } = {} } of await filter(candidates, (each) => allowedBy(statement, each))) {
+  for (const { action, resource, context: { [key]: value, ...others } = {} } of await filter(candidates, (each) => statementAllows(statement, each))) {
     for (const changed of otherValues(condition, value)) {
       const request = { action, resource, context: changed === undefined ? others : { ...others, [key]: changed } };
-      if (await allowedBy(loosened, request) && !await allows(policies, request)) {
+      if (await statementAllows(loosened, request) && !await allows(policies, request)) {
         const id = `${action} ${changed === undefined ? `without ${key}` : `with ${key} ${changed}`}`;
         return { id, expect: 'deny' as const, needs, requests: [request] };
       }
@@ -112,10 +112,6 @@ function otherValues({ key, operator, statement }: TestedCondition, value: strin
     return [values.map(neighbours), ...[...listed, 'team'].map((each) => [...values, each]), undefined, ['team']];
   }
   return [neighbours(String(value ?? listed[0])), ...listed, undefined, 'other', 'true', 'false'];
-}
-
-function allowedBy(statement: any, request: Request) {
-  return allows([{ Statement: [statement] }], request);
 }
 
 async function filter<T>(items: readonly T[], test: (item: T) => Promise<boolean>) {

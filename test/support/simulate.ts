@@ -25,10 +25,25 @@ export function mayConcern(statement: any, action: string) {
   return !statement.Action || [statement.Action].flat().some((listed) => /[*?]/.test(listed) || listed.toLowerCase() === action.toLowerCase());
 }
 
+/** Whether one statement allows a request that `allows` has seen. It skips the simulator's validation, which takes most of its time. */
+export async function statementAllows(statement: unknown, request: Request) {
+  const policies = [{ Version: '2012-10-17', Statement: [statement] }];
+  const simulation = simulationOf(policies, request);
+  // Without validation, the simulator throws on a key policy.
+  return simulation.resourcePolicy ? allows(policies, request) : runUnsafeSimulation(simulation, {}) === 'Allowed';
+}
+
 async function simulate(policies: unknown[], request: Request) {
+  const simulation = simulationOf(policies, request);
+  const isAllowed = await run(simulation);
+  expectAgreement(simulation, isAllowed);
+  return isAllowed;
+}
+
+function simulationOf(policies: unknown[], request: Request): Simulation {
   const [, partition = 'aws', service, region, account] = request.resource.split(':');
   const resourceAccount = /^\d{12}$/.test(account) ? account : ACCOUNT;
-  const simulation: Simulation = {
+  return {
     request: {
       principal: `arn:${partition}:iam::${ACCOUNT}:role/under-test`,
       action: request.action,
@@ -47,10 +62,6 @@ async function simulate(policies: unknown[], request: Request) {
     serviceControlPolicies: [],
     resourceControlPolicies: [],
   };
-
-  const isAllowed = await run(simulation);
-  expectAgreement(simulation, isAllowed);
-  return isAllowed;
 }
 
 async function run(simulation: Simulation) {
