@@ -12,9 +12,9 @@ const fixtures = allFixtures();
 test('every role and user that the library exports has a fixture', () => {
   const exported = Object.values<any>(library).filter(({ prototype }) => prototype instanceof ComponentRole || prototype instanceof ComponentUser);
   expect(exported.length).toBeGreaterThan(0);
-  // These two hold the user's own statements, for which the contract cannot vouch.
+  // These hold the user's own statements, for which the contract cannot vouch.
   expect(exported.filter((construct) => !fixtures.some((fixture) => fixture.construct === construct)).map(({ name }) => name).sort())
-    .toEqual(['CredentialsRequestRole', 'CredentialsRequestUser']);
+    .toEqual(['CredentialsRequestRole', 'CredentialsRequestUser', 'WorkloadRole']);
 });
 
 test('every fixture file is put through the contract by the test beside it', () => {

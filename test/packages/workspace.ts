@@ -47,7 +47,7 @@ export function synthesize(folder: string, command: string) {
 export function referenceTemplate() {
   const app = path.join(__dirname, 'apps', 'typescript', 'app.ts');
   const template = synthesize(freshFolder(), `node "${tool('ts-node')}" --transpileOnly "${app}"`);
-  expect(Object.values<any>(template.Resources).filter(({ Type }) => /IAM::(Role|User)$/.test(Type))).toHaveLength(5);
+  expect(Object.values<any>(template.Resources).filter(({ Type }) => /IAM::(Role|User)$/.test(Type))).toHaveLength(6);
   return template;
 }
 

@@ -37,6 +37,20 @@ func main() {
 		OidcProvider: provider,
 		NodeRoles:    &[]interfacesawsiam.IRoleRef{worker.Role()},
 	})
+	lp.NewWorkloadRole(stack, jsii.String("Reaper"), &lp.WorkloadRoleProps{
+		Identity:            lp.Identity_Irsa(provider, nil),
+		Namespace:           jsii.String("ops"),
+		ServiceAccountNames: jsii.Strings("reaper"),
+		Permissions: &[]lp.Permission{
+			lp.Permission_ReadInRegion(&lp.ReadInRegionOptions{Actions: jsii.Strings("ec2:DescribeVolumes"), Reason: jsii.String("Find volumes.")}),
+			lp.Permission_Statement(&lp.StatementOptions{
+				Actions:    jsii.Strings("sns:Publish"),
+				Resources:  jsii.Strings("arn:aws:sns:us-west-2:111122223333:alerts"),
+				Conditions: &map[string]*map[string]*[]*string{"Bool": {"aws:SecureTransport": jsii.Strings("true")}},
+				Reason:     jsii.String("Report them."),
+			}),
+		},
+	})
 
 	app.Synth(nil)
 }

@@ -8,8 +8,10 @@ from cdk_k8s_least_privilege import (
     KarpenterIrsaRole,
     LeastPrivilegeChecks,
     MachineApiRole,
+    Permission,
     TfsecChecks,
     WorkerInstanceRole,
+    WorkloadRole,
 )
 from cdk_nag import AwsSolutionsChecks
 
@@ -29,5 +31,21 @@ MachineApiRole(
     node_roles=[worker.role, control_plane.role],
 )
 KarpenterIrsaRole(stack, "Karpenter", cluster_name="prod", version="1.14.1", oidc_provider=provider, node_roles=[worker.role])
+WorkloadRole(
+    stack,
+    "Reaper",
+    identity=Identity.irsa(provider),
+    namespace="ops",
+    service_account_names=["reaper"],
+    permissions=[
+        Permission.read_in_region(actions=["ec2:DescribeVolumes"], reason="Find volumes."),
+        Permission.statement(
+            actions=["sns:Publish"],
+            resources=["arn:aws:sns:us-west-2:111122223333:alerts"],
+            conditions={"Bool": {"aws:SecureTransport": ["true"]}},
+            reason="Report them.",
+        ),
+    ],
+)
 
 app.synth()

@@ -1,9 +1,10 @@
-// The five main constructs. The apps in the other languages must give the same template.
+// The five main constructs, and a role of the user's own. The apps in the other languages must give the same template.
 import { App, Stack, Validations } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import {
-  ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, LeastPrivilegeChecks, MachineApiRole, TfsecChecks, WorkerInstanceRole,
+  ControllerManagerRole, Identity, ImageRegistryUser, KarpenterIrsaRole, LeastPrivilegeChecks, MachineApiRole, Permission, TfsecChecks,
+  WorkerInstanceRole, WorkloadRole,
 } from 'cdk-k8s-least-privilege';
 
 const app = new App({ analyticsReporting: false });
@@ -20,6 +21,20 @@ new MachineApiRole(stack, 'MachineApi', {
   nodeRoles: [worker.role, controlPlane.role],
 });
 new KarpenterIrsaRole(stack, 'Karpenter', { clusterName: 'prod', version: '1.14.1', oidcProvider: provider, nodeRoles: [worker.role] });
+new WorkloadRole(stack, 'Reaper', {
+  identity: Identity.irsa(provider),
+  namespace: 'ops',
+  serviceAccountNames: ['reaper'],
+  permissions: [
+    Permission.readInRegion({ actions: ['ec2:DescribeVolumes'], reason: 'Find volumes.' }),
+    Permission.statement({
+      actions: ['sns:Publish'],
+      resources: ['arn:aws:sns:us-west-2:111122223333:alerts'],
+      conditions: { Bool: { 'aws:SecureTransport': ['true'] } },
+      reason: 'Report them.',
+    }),
+  ],
+});
 
 app.synth();
 

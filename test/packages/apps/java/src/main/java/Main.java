@@ -1,5 +1,6 @@
 import io.github.cdklabs.cdknag.AwsSolutionsChecks;
 import java.util.List;
+import java.util.Map;
 import software.amazon.awscdk.App;
 import software.amazon.awscdk.Stack;
 import software.amazon.awscdk.Validations;
@@ -31,6 +32,19 @@ public class Main {
                 .version("1.14.1")
                 .oidcProvider(provider)
                 .nodeRoles(List.of(worker.getRole()))
+                .build();
+        WorkloadRole.Builder.create(stack, "Reaper")
+                .identity(Identity.irsa(provider))
+                .namespace("ops")
+                .serviceAccountNames(List.of("reaper"))
+                .permissions(List.of(
+                        Permission.readInRegion(ReadInRegionOptions.builder().actions(List.of("ec2:DescribeVolumes")).reason("Find volumes.").build()),
+                        Permission.statement(StatementOptions.builder()
+                                .actions(List.of("sns:Publish"))
+                                .resources(List.of("arn:aws:sns:us-west-2:111122223333:alerts"))
+                                .conditions(Map.of("Bool", Map.of("aws:SecureTransport", List.of("true"))))
+                                .reason("Report them.")
+                                .build())))
                 .build();
 
         app.synth();
