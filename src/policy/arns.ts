@@ -62,5 +62,3 @@ export function fieldsOf(arn: Pattern): Pattern[] {
   }
   return [...fields, arn.slice(start)];
 }
-
-export { coversEvery, mayMatch, namesNoResource, resourceIn, shareResource } from './resource-types';

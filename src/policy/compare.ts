@@ -3,10 +3,10 @@ import { Condition, existsWith, Statement } from './document';
 import { ACTION, PatternElement, PRINCIPAL, resourceElement } from './elements';
 import { implies } from './implication';
 import { findOperator } from './operators';
-import { hasWildcard } from './patterns';
-import { mayMatch } from './resource-types';
-import { append } from '../private/maps';
+import { mayMatch, wholeForms } from './resource-types';
+import { StatementIndex } from './statement-index';
 import { memoize } from '../private/memoize';
+import { unique } from '../private/words';
 
 /** Beyond this, a statement's lists of condition values stay whole, which can only make the comparison stricter. */
 const MAX_CONDITION_COMBINATIONS = 256;
@@ -27,16 +27,16 @@ export class StatementSet {
   private readonly statements: readonly Statement[];
   private readonly exact: Set<string>;
   private readonly resource: PatternElement;
-  private readonly byAction: Index;
-  private readonly byResource: Index;
+  private readonly byAction: StatementIndex;
+  private readonly byResource: StatementIndex;
 
   /** @param partition the one in which both sides are used */
   constructor(statements: readonly Statement[], partition = 'aws') {
     this.statements = statements.filter(hasActions);
     this.exact = new Set(statements.map(meaningOf));
     this.resource = resourceElement(partition);
-    this.byAction = new Index(ACTION, this.statements);
-    this.byResource = new Index(this.resource, this.statements);
+    this.byAction = new StatementIndex(ACTION, this.statements);
+    this.byResource = new StatementIndex(this.resource, this.statements);
   }
 
   /** The parts of a statement that no one statement of the set surely covers. */
@@ -46,14 +46,19 @@ export class StatementSet {
     }
     const combinations = combinationsOf(statement.conditions);
     return this.pairsOf(statement).flatMap((part) => {
-      const [few, many] = [this.byAction.having(part), this.byResource.having(part)].sort((a, b) => a.size - b.size);
-      const rivals = [...few].filter((rival) => (
-        many.has(rival) && PRINCIPAL.has(rival, part) && existsWith(rival, part) && (part.hasUnknownConditions || !rival.hasUnknownConditions)
-      ));
-      return combinations
-        .filter((conditions) => !rivals.some((rival) => rival.conditions.every((demand) => implies(conditions, demand))))
-        .map((conditions) => ({ ...part, conditions }));
+      const open = this.uncovered(part, combinations);
+      // `targetgroup/*` has no more than `targetgroup/*/*`, since every target group's ARN has that form.
+      const forms = open.length > 0 ? this.formsOf(part) : [];
+      const left = forms.length === 0 ? open : unique(forms.flatMap((form) => this.uncovered(form, open)));
+      return left.map((conditions) => ({ ...part, conditions }));
     });
+  }
+
+  /** The conditions that a part does not meet, of the statement that comes nearest to covering it. None if more than conditions stand in the way. */
+  public unmetBy(part: Statement): Condition[] {
+    const unmet = [part, ...this.formsOf(part)].flatMap((form) => this.rivalsOf(form))
+      .map((rival) => rival.conditions.filter((demand) => !implies(part.conditions, demand, part.actions[0])));
+    return unmet.sort((a, b) => a.length - b.length)[0] ?? [];
   }
 
   /** Parts that have every request which both a part and the set match, and may have more. */
@@ -69,6 +74,26 @@ export class StatementSet {
     return this.byAction.touches(part);
   }
 
+  private uncovered(part: Statement, combinations: Condition[][]): Condition[][] {
+    const rivals = this.rivalsOf(part);
+    return combinations.filter((conditions) => !rivals.some((rival) => rival.conditions.every((demand) => implies(conditions, demand, part.actions[0]))));
+  }
+
+  /** The statements that cover a part, but for their conditions. */
+  private rivalsOf(part: Statement): Statement[] {
+    const [few, many] = [this.byAction.having(part), this.byResource.having(part)].sort((a, b) => a.size - b.size);
+    return [...few].filter((rival) => (
+      many.has(rival) && PRINCIPAL.has(rival, part) && existsWith(rival, part) && (part.hasUnknownConditions || !rival.hasUnknownConditions)
+    ));
+  }
+
+  /** The part for each form of ARN that its action has and its resource stands for. None if its resource stands for no whole form. */
+  private formsOf(part: Statement): Statement[] {
+    const [[action], [entry]] = [part.actions, part.resources];
+    const types = action === undefined || entry === undefined ? [] : findAction(action)?.resourceTypes ?? [];
+    return wholeForms(entry, types).map((form) => ({ ...part, resources: [form] }));
+  }
+
   /** A statement often pairs each of its actions with only some of its resources. The other pairs match no request. */
   private pairsOf<Held extends Statement>(statement: Held): Held[] {
     return PRINCIPAL.split(statement).flatMap((part) => this.resource.split(part)).flatMap((part) => {
@@ -76,48 +101,6 @@ export class StatementSet {
       const fitting = pairs.length > 1 ? pairs.filter(mayOccur) : pairs;
       return fitting.length > 0 ? fitting : pairs;
     });
-  }
-}
-
-/** Finds the statements that have all of a part's entry, by the text with which it starts, so that the time does not grow with their number. */
-class Index {
-  private entries?: Map<string, [entry: string, statement: Statement][]>;
-  private readonly found = new Map<string, Set<Statement>>();
-  private readonly unlisted: Statement[];
-
-  constructor(private readonly element: PatternElement, private readonly statements: readonly Statement[]) {
-    this.unlisted = statements.filter((statement) => element.listed(statement).length === 0);
-  }
-
-  public having(part: Statement): Set<Statement> {
-    const [entry] = this.element.listed(part);
-    if (entry === undefined) {
-      return new Set(this.statements.filter((statement) => this.element.has(statement, part)));
-    }
-    if (!this.found.has(entry)) {
-      const listing = this.startingLike(entry).filter(([outer]) => this.element.covers(outer, entry)).map(([, statement]) => statement);
-      this.found.set(entry, new Set([...listing, ...this.unlisted.filter((statement) => this.element.has(statement, part))]));
-    }
-    return this.found.get(entry)!;
-  }
-
-  public touches(part: Statement): boolean {
-    const [entry = '*'] = this.element.listed(part);
-    return this.having(part).size > 0 || (hasWildcard(entry) && this.statements.some((statement) => this.element.shared(part, statement).length > 0));
-  }
-
-  private startingLike(entry: string): [string, Statement][] {
-    const entries = this.entries ??= this.build();
-    const start = this.element.start(entry);
-    return Array.from({ length: start.length + 1 }, (_, length) => entries.get(start.slice(0, length)) ?? []).flat();
-  }
-
-  private build(): Map<string, [string, Statement][]> {
-    const entries = new Map<string, [string, Statement][]>();
-    for (const statement of this.statements) {
-      this.element.listed(statement).forEach((entry) => append(entries, this.element.start(entry), [entry, statement]));
-    }
-    return entries;
   }
 }
 

@@ -38,6 +38,19 @@ export interface Statement {
   readonly onlyIf?: readonly string[];
 }
 
+/** Every action on every resource. */
+export const ALLOW_ALL: Statement = {
+  effect: 'Allow',
+  actions: ['*'],
+  notActions: [],
+  resources: ['*'],
+  notResources: [],
+  principals: [],
+  notPrincipals: [],
+  conditions: [],
+  hasUnknownConditions: false,
+};
+
 /** Statements that hold together, such as all of one role's. */
 export interface PolicySet<Held extends Statement = Statement> {
   readonly statements: readonly Held[];

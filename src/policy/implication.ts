@@ -11,9 +11,19 @@ import { memoize } from '../private/memoize';
 
 const TEXT_TYPES: Comparison['type'][] = ['string', 'arn', 'boolean'];
 
-/** Whether every request that passes all the given conditions surely passes another. */
-export function implies(conditions: readonly Condition[], demand: Condition): boolean {
-  const given = conditions.filter(({ key }) => normalizedKey(key) === normalizedKey(demand.key));
+/** The services that give a resource's tags under their own prefix as well as under `aws:`. */
+const OWN_TAG_KEY = /^(autoscaling|ec2|elasticloadbalancing):resourcetag\//;
+
+/**
+ * Whether every request that passes all the given conditions surely passes another.
+ *
+ * @param action the requests' action or a pattern for it, if that is known
+ */
+export function implies(conditions: readonly Condition[], demand: Condition, action: string = '*'): boolean {
+  const keyOf = ({ key }: Condition): string => normalizedKey(key)
+    .replace(OWN_TAG_KEY, (own, service) => (action.toLowerCase().startsWith(`${service}:`) ? 'aws:resourcetag/' : own));
+  const demanded = keyOf(demand);
+  const given = conditions.filter((condition) => keyOf(condition) === demanded);
   const isSettledFor = (actual: string[]): boolean => holds(demand, actual) === true || given.some((condition) => holds(condition, actual) === false);
   return given.some((condition) => isStricterList(condition, demand))
     || (isSettledFor([]) && (given.some((condition) => passesValues(condition, demand)) || isSettledFor([UNKNOWN])));

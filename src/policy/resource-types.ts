@@ -54,6 +54,13 @@ export function resourcesOfType(entry: string, type: ResourceType, home: Home): 
   });
 }
 
+/** For an entry that ends in a type and a `*`, such as `…:loadbalancer/*`: the entry with each of those types' forms for its end. */
+export function wholeForms(entry: string, types: readonly ResourceType[]): string[] {
+  const [, start, prefix] = /^(arn:.*:)([a-z][\w/-]*\/)\*$/.exec(entry) ?? [];
+  const forms = prefix === undefined ? [] : types.filter((type) => mayMatch(entry, type)).flatMap(formsOf).map(({ resource }) => resource);
+  return forms.every((form) => form.startsWith(prefix)) ? forms.map((form) => start + form) : [];
+}
+
 /** An entry as it reads in one partition. Where that is known only at deploy time, `arn:aws:` is taken to mean it. */
 export function inPartition(entry: string, partition: string): string {
   const prefix = ['arn:*:', `arn:${PARTITION}:`].find((open) => entry.startsWith(open));

@@ -16,6 +16,8 @@ test.each<[string, any, any]>([
   ['grouping of condition values', given('StringEquals', 'x', 'y'), [given('StringEquals', 'y'), given('StringEquals', 'x')]],
   ['a statement that another covers', allow('s3:Get*'), [allow('s3:Get*'), given('StringEquals', 'x')]],
   ['pairs that grant nothing', allow(['ec2:StopInstances', 'ec2:DeleteLaunchTemplate'], [instance, template]), [allow('ec2:StopInstances', instance), allow('ec2:DeleteLaunchTemplate', template)]],
+  ['a wildcard for each part of an ARN\'s form', ...['*', '*/*'].map((end) => allow('elasticloadbalancing:RegisterTargets', `arn:aws:elasticloadbalancing:*:*:targetgroup/${end}`)) as [any, any]],
+  ['EC2\'s own key for a tag', ...['ec2', 'aws'].map((prefix) => allow('ec2:Stop*', '*', when('StringEquals', `${prefix}:ResourceTag/a`, 'x'))) as [any, any]],
   ['a short ARN', allow('sqs:*', 'arn:aws:sqs'), allow('sqs:*', 'arn:aws:sqs:*:*:*')],
   ['a wildcard for the partition', allow(GET, 'arn:*:s3:::a/*'), allow(GET, 'arn:<AWS::Partition>:s3:::a/*')],
   ['the order of wildcards', allow(GET, 'arn:aws:s3:::a/*?'), allow(GET, 'arn:aws:s3:::a/?*')],
@@ -68,6 +70,7 @@ test.each<[string, any, any]>([
   ['two variables', allow(GET, 'arn:aws:s3:::a/${aws:username}'), allow(GET, 'arn:aws:s3:::a/${aws:userid}')],
   ['all of a list and any of it', on('aws:TagKeys', 'ForAllValues:StringEquals', 'x'), on('aws:TagKeys', 'ForAnyValue:StringEquals', 'x')],
   ['opposite limits', on('s3:max-keys', 'NumericLessThan', '9'), on('s3:max-keys', 'NumericGreaterThan', '1')],
+  ['a tag\'s key of another service and the global one', on('ec2:ResourceTag/a', 'StringEquals', 'x'), on('aws:ResourceTag/a', 'StringEquals', 'x')],
   ['two accounts', trusting({ AWS: ACCOUNT }), trusting({ AWS: '444455556666' })],
 ])('of %s neither covers the other', (_, first, second) => {
   expect(bothWays(first, second)).toEqual([false, false]);

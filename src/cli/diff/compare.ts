@@ -1,129 +1,84 @@
-import { Atom, atomsOf, includes, includesAction, Scope } from './atoms';
-import { Statement } from '../../policy/document';
-import { append } from '../../template/template';
-import { Identity, titleOf } from '../../app-model/identity';
-import { describeCondition, unique } from '../words';
+import { Comparison, HolderChanges, isWidened, Uncompared } from './change';
+import { HolderComparison } from './holder-comparison';
+import { Holder, holdersIn } from './holders';
+import { deployedAs, followMoves, Pair, pairUp } from './pairing';
+import { AppModel, AppResource, Unread } from '../../app-model/model';
+import { hasPlaceholder } from '../../policy/text';
+import { mapTexts } from '../../private/json';
+import { groupBy } from '../../private/maps';
+import { NAMINGS } from '../../template/names';
 
-/** Something that an identity has in one assembly and not in the other. */
-export interface Change {
-  /** `trust` is who may assume a role. `policy` is a managed policy or a group that is defined elsewhere. */
-  readonly kind: 'permission' | 'trust' | 'policy' | 'boundary';
-  readonly effect: 'Allow' | 'Deny';
-  readonly actions: string[];
-  /** For `trust`, the principals. For `policy`, and for a whole boundary, its ARN. */
-  readonly resources: string[];
-  readonly conditions: string[];
-  /** Whether the other assembly has these actions too, on other resources or conditions. */
-  readonly rescoped: boolean;
-  readonly widens: boolean;
-  readonly reason: string | null;
-  readonly prop: string | null;
-}
+/** What each holder gained and lost between two apps. Those with no change are left out. */
+export function compareApps(before: AppModel, after: AppModel): Comparison {
+  const pairs = pairUp(holdersIn(before), holdersIn(after));
+  const respell = followMoves(before, after, pairs);
+  const kept = new Set(after.resources.flatMap((resource) => [resource.path, JSON.stringify(deployedAs(resource))]));
+  const livesOn = ({ resource }: Holder): boolean => !resource || kept.has(resource.path) || kept.has(JSON.stringify(deployedAs(resource)));
+  const compared = pairs.map((pair) => ({ pair, changes: new HolderComparison(pair, pair.current !== undefined || livesOn(pair.old!), respell).compare() }));
 
-export interface IdentityChanges {
-  readonly path: string;
-  readonly title: string;
-  /** Where it was in the old assembly, if it has moved. */
-  readonly oldPath: string | null;
-  readonly status: 'added' | 'removed' | 'changed';
-  readonly gained: Change[];
-  readonly lost: Change[];
-}
-
-/** What each identity gained and lost. Those with no change are left out. */
-export function compare(before: readonly Identity[], after: readonly Identity[]): IdentityChanges[] {
-  return pairUp(before, after).map(([old, current]): IdentityChanges => {
-    const identity = (current ?? old)!;
-    return {
-      path: identity.path,
-      title: titleOf(identity),
-      oldPath: old && old.path !== identity.path ? old.path : null,
-      status: !old ? 'added' : !current ? 'removed' : 'changed',
-      gained: current ? onlyIn(current, old, 'Allow') : [],
-      // Nothing is wider for an identity that is gone, unless it lives on outside the assembly.
-      lost: old ? onlyIn(old, current, 'Deny').map((change) => ({ ...change, widens: change.widens && (!!current || !old.definedAs) })) : [],
-    };
-  }).filter(({ gained, lost }) => gained.length + lost.length > 0);
-}
-
-/** By path; what is left, by its IAM name; and then by its construct's class, if only one on each side has it. */
-function pairUp(before: readonly Identity[], after: readonly Identity[]): [Identity | undefined, Identity | undefined][] {
-  const olds = new Set(before);
-  const pairs = new Map<Identity, Identity>();
-  const keys: ((identity: Identity) => string | undefined)[] = [
-    ({ kind, path, account }) => `${kind} ${account} ${path}`,
-    ({ kind, path }) => `${kind} ${path}`,
-    ({ kind, name, account }) => name && `${kind} ${account} ${name}`,
-    ({ components, account }) => components[0] && `${account} ${components.map(({ construct }) => construct)}`,
-  ];
-  for (const keyOf of keys) {
-    const [oldByKey, newByKey] = [[...olds], after.filter((identity) => !pairs.has(identity))].map((identities) => {
-      const byKey = new Map<string | undefined, Identity[]>();
-      identities.forEach((identity) => append(byKey, keyOf(identity), identity));
-      return byKey;
-    });
-    for (const [key, [current, ...others]] of newByKey) {
-      const matches = oldByKey.get(key);
-      if (key !== undefined && others.length === 0 && matches?.length === 1) {
-        pairs.set(current, matches[0]);
-        olds.delete(matches[0]);
-      }
-    }
-  }
-  return [
-    ...after.map((current): [Identity | undefined, Identity] => [pairs.get(current), current]),
-    ...[...olds].map((old): [Identity, undefined] => [old, undefined]),
-  ];
-}
-
-/** What `identity` has beyond `other`. `widening` is the effect for which that is a widening. */
-function onlyIn(identity: Identity, other: Identity | undefined, widening: Change['effect']): Change[] {
-  const whole = (kind: Change['kind'], effect: Change['effect'], arn: string): Change => (
-    { kind, effect, actions: [], resources: [arn], conditions: [], rescoped: false, widens: effect === widening, reason: null, prop: null }
+  const widened = new Set(compared.filter(({ changes }) => isWidened(changes)).map(({ pair }) => pair.current?.principal));
+  // What a group or a policy changes shows under those who hold it, unless they had it already.
+  const isShown = ({ old, current }: Pair, changes: HolderChanges): boolean => {
+    const heldBy = [...old?.heldBy ?? [], ...current?.heldBy ?? []];
+    return heldBy.length === 0 || (old !== undefined && current !== undefined && isWidened(changes) && !heldBy.some((holder) => widened.has(holder)));
+  };
+  return toComparison(
+    compared.filter(({ pair, changes }) => isShown(pair, changes)).map(({ changes }) => changes),
+    compareUnread(before.unread, after.unread),
+    replacementWarnings(before, after),
+    (text) => before.print(after.print(text)),
   );
-  const { boundary } = identity;
-  return [
-    ...statementsOnlyIn('trust', identity.trust, other?.trust ?? [], widening),
-    ...statementsOnlyIn('permission', identity.grants, other?.grants ?? [], widening),
-    ...unique(identity.outsidePolicies).filter((arn) => !other?.outsidePolicies.includes(arn)).map((arn) => whole('policy', 'Allow', arn)),
-    ...!boundary ? [] : boundary.arn === other?.boundary?.arn
-      ? statementsOnlyIn('boundary', boundary.statements, other.boundary.statements, widening)
-      : [whole('boundary', 'Deny', boundary.arn)],
-  ];
 }
 
-function statementsOnlyIn(kind: Change['kind'], statements: readonly Statement[], others: readonly Statement[], widening: Change['effect']): Change[] {
-  const otherAtoms = others.flatMap(atomsOf);
-  return statements.flatMap((statement) => {
-    const byAction = new Map<string, Atom[]>();
-    atomsOf(statement).forEach((atom) => append(byAction, describeScope(atom.action), atom));
+export function toComparison(holders: HolderChanges[], uncompared: Uncompared[], warnings: string[], print: AppModel['print']): Comparison {
+  const identities = holders.filter(({ gained, lost }) => gained.length + lost.length > 0);
+  const widened = identities.some(isWidened) || uncompared.some(({ widens }) => widens);
+  return mapTexts({ widened, identities, uncompared, warnings }, print) as Comparison;
+}
 
-    // Actions with the same story share a change.
-    const changes = new Map<string, Change>();
-    for (const [action, atoms] of byAction) {
-      const rivals = otherAtoms.filter((rival) => rival.statement.effect === statement.effect && includesAction(rival, atoms[0]));
-      const extra = atoms.filter((atom) => !rivals.some((rival) => includes(rival, atom)));
-      if (extra.length > 0) {
-        const { effect, rationale } = extra[0].statement;
-        const { reason = null, prop = null } = rationale ?? {};
-        const resources = unique(extra.map(({ target }) => describeScope(target)));
-        const story = { resources, conditions: conditionsOf(extra), rescoped: rivals.length > 0 };
-        const key = JSON.stringify(story);
-        const actions = [...changes.get(key)?.actions ?? [], action];
-        changes.set(key, { kind, effect, actions, ...story, widens: effect === widening, reason, prop });
-      }
+function compareUnread(before: readonly Unread[], after: readonly Unread[]): Uncompared[] {
+  const both = [...before.map((entry) => ({ entry, isOld: true })), ...after.map((entry) => ({ entry, isOld: false }))];
+  // A value is listed under the first construct that uses it, and the rest under what holds them, which may have moved.
+  const contents = [true, false].map((isOld) => new Set(both.filter((item) => item.isOld === isOld).map(({ entry }) => entry.what + entry.fingerprint)));
+  return groupBy(both, ({ entry: { kind, path, what } }) => [kind === 'value' ? '' : path, what]).flatMap((same): Uncompared[] => {
+    const { kind, path, what } = same.at(-1)!.entry;
+    const [wasThere, isThere] = [same[0].isOld, !same.at(-1)!.isOld];
+    if (same.every(({ entry }) => contents.every((side) => side.has(entry.what + entry.fingerprint)))) {
+      return isThere ? [{ path, what, status: 'same', widens: false }] : [];
     }
-    return [...changes.values()];
+    const status = !wasThere ? 'added' : !isThere ? 'removed' : 'changed';
+    // These stand inside a policy. A new value is not one of them, since the statement that uses it is compared.
+    return [{ path, what, status, widens: kind === 'statements' ? isThere : kind === 'value' && status === 'changed' }];
   });
 }
 
-/** Atoms of one statement have the same tests in the same order, so their values can be put together again. */
-function conditionsOf(atoms: readonly Atom[]): string[] {
-  return atoms[0].conditions.map((condition, index) => (
-    describeCondition({ ...condition, values: unique(atoms.flatMap(({ conditions }) => conditions[index].values)) })
-  ));
+/** CloudFormation creates the new resource before it deletes the old one, and IAM refuses a second of the same name. */
+function replacementWarnings(before: AppModel, after: AppModel): string[] {
+  const olds = new Map(namedIamResources(before));
+  return namedIamResources(after).flatMap(([key, resource]) => {
+    const old = olds.get(key);
+    if (old === undefined || JSON.stringify(deployedAs(old)) === JSON.stringify(deployedAs(resource))) {
+      return [];
+    }
+    const start = `${resource.path} keeps the name ${nameOf(resource)} but`;
+    return old.stack.name === resource.stack.name
+      ? `${start} changes its logical ID from ${old.logicalId} to ${resource.logicalId}. The deployment will fail with "already exists" and roll back. `
+        + `Call overrideLogicalId('${old.logicalId}') on its CfnResource, or give it another name.`
+      : `${start} moves from the stack ${old.stack.name} to ${resource.stack.name}. The deployment will fail with "already exists" while the old one is there. `
+        + 'Move it with `cdk refactor`, or give it another name.';
+  });
 }
 
-function describeScope(scope: Scope): string {
-  return typeof scope === 'string' ? scope : `all but ${scope.except.join(', ')}`;
+/** Each by a key that is unique in IAM. Stages of unknown accounts may deploy to different ones. */
+function namedIamResources({ resources }: AppModel): [string, AppResource][] {
+  const named = resources.filter(({ type }) => type.startsWith('AWS::IAM::') && NAMINGS.has(type)).flatMap((resource): [string, AppResource][] => {
+    const { type, stack } = resource;
+    const name = nameOf(resource)?.toLowerCase();
+    return name === undefined ? [] : [[JSON.stringify([type, name, stack.account ?? [stack.stage], hasPlaceholder(name) && stack.name]), resource]];
+  });
+  return groupBy(named, ([key]) => key).flatMap((same) => (same.length === 1 ? same : []));
+}
+
+function nameOf(resource: AppResource): string | undefined {
+  return resource.texts(NAMINGS.get(resource.type)!.property!)[0];
 }

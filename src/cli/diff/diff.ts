@@ -1,8 +1,19 @@
-import { Change, compare, IdentityChanges } from './compare';
-import { readIdentities } from '../../app-model/assembly';
+import * as fs from 'node:fs';
+import { Option } from 'commander';
+import { Comparison } from './change';
+import { compareApps } from './compare';
+import { FORMATS } from './formats';
+import { comparePolicyFile } from './policy-file';
+import { readAssembly } from '../../app-model/from-assembly';
+import { InputError } from '../../private/input-error';
 import { ExitCode, Subcommand } from '../command';
-import { Paint, painter, toJson } from '../terminal';
-import { counted } from '../words';
+
+interface Options {
+  readonly format: keyof typeof FORMATS;
+  readonly failOnWidening?: boolean;
+  readonly strict?: boolean;
+  readonly identity?: string[];
+}
 
 export const diff: Subcommand = {
   name: 'diff',
@@ -11,51 +22,31 @@ export const diff: Subcommand = {
     command
       .summary('compare two assemblies by what they grant')
       .description('Print what each identity gained and lost between two cloud assemblies. Reordered or regrouped statements are no change.')
-      .argument('<old>', 'the cdk.out folder from before the change')
+      .argument('<old>', 'the cdk.out folder from before the change, or the JSON file of a policy that is being replaced')
       .argument('<new>', 'the cdk.out folder from after it')
       .option('--fail-on-widening', 'exit with 1 if any identity can do more, or can be assumed by more')
-      .option('--json', 'print JSON');
+      .option('--strict', 'the same, and also if something changed that could not be compared')
+      .option('--identity <path>', 'the role or user that replaces the policy\'s file; may be repeated', (path, earlier: string[] = []) => [...earlier, path])
+      .addOption(new Option('--format <format>', 'the format; markdown is for a pull request').choices(Object.keys(FORMATS)).default('text'))
+      .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }));
   },
 
   async run(command, io) {
-    const { json, failOnWidening } = command.opts<{ json?: boolean; failOnWidening?: boolean }>();
-    const identities = compare(readIdentities(command.args[0]), readIdentities(command.args[1]));
-    const wider = identities.filter(({ gained, lost }) => [...gained, ...lost].some(({ widens }) => widens));
-    const summary = identities.length === 0
-      ? 'No change in what is granted.'
-      : `${counted(identities.length, 'identity', 'identities')} changed, ${wider.length === 0 ? 'none' : wider.length} widened.`;
-
-    const paint = painter(io.stdout);
-    io.stdout.write(json
-      ? toJson({ widened: wider.length > 0, identities })
-      : `${[...identities.flatMap((identity) => describeIdentity(identity, paint)), summary].join('\n')}\n`);
-    return failOnWidening && wider.length > 0 ? ExitCode.FAILED : ExitCode.DONE;
+    const { format, failOnWidening, strict, identity = [] } = command.opts<Options>();
+    const comparison = compare(command.args[0], command.args[1], identity);
+    io.stdout.write(FORMATS[format](comparison, io));
+    const isUnsure = comparison.uncompared.some(({ status }) => status !== 'same');
+    return ((failOnWidening || strict) && comparison.widened) || (strict && isUnsure) ? ExitCode.FAILED : ExitCode.DONE;
   },
 };
 
-function describeIdentity({ title, oldPath, status, gained, lost }: IdentityChanges, paint: Paint): string[] {
-  return [
-    paint(`${title}${status === 'changed' ? '' : `, ${status}`}${oldPath === null ? '' : `, was ${oldPath}`}`, 'bold'),
-    ...gained.flatMap((change) => describeChange(change, '+ gained', paint)),
-    ...lost.flatMap((change) => describeChange(change, '- lost', paint)),
-    '',
-  ];
-}
-
-function describeChange(change: Change, verb: string, paint: Paint): string[] {
-  const { kind, effect, actions, resources, conditions, rescoped, widens, reason, prop } = change;
-  const colour = widens ? 'red' : 'green';
-  if (actions.length === 0) {
-    return [paint(`  ${verb} the ${kind} ${resources[0]}`, colour)];
+function compare(old: string, current: string, identities: readonly string[]): Comparison {
+  if (fs.existsSync(old) && !fs.statSync(old).isDirectory()) {
+    return comparePolicyFile(old, readAssembly(current), identities);
   }
-  const where = { permission: '', policy: '', trust: ' in its trust policy', boundary: ' in its boundary' }[kind];
-  const details = [
-    ...resources.map((resource) => `${kind === 'trust' ? 'by' : 'on'} ${resource}`),
-    ...conditions.map((condition) => `if ${condition}`),
-    ...reason === null ? [] : [`why: ${reason}${prop === null ? '' : ` (prop ${prop})`}`],
-  ];
-  return [
-    paint(`  ${verb} ${rescoped ? 'part of ' : ''}${effect === 'Deny' ? 'a Deny of ' : ''}${actions.join(', ')}${where}`, colour),
-    ...details.map((detail) => paint(`      ${detail}`)),
-  ];
+  const before = readAssembly(old);
+  if (identities.length > 0) {
+    throw new InputError(old, 'This is an assembly, and --identity is for a policy\'s JSON file. Leave --identity out.');
+  }
+  return compareApps(before, readAssembly(current));
 }

@@ -1,4 +1,4 @@
-import { Statement } from '../document';
+import { ALLOW_ALL, Statement } from '../document';
 
 /** The contents of `policies.json`. */
 export interface PackedPolicies {
@@ -9,18 +9,6 @@ export interface PackedPolicies {
 }
 
 const AWS_MANAGED = /^arn:(<[^>]*>|[^:]*):iam::aws:policy\/(?:.*\/)?([^/]+)$/;
-
-const EMPTY: Statement = {
-  effect: 'Allow',
-  actions: [],
-  notActions: [],
-  resources: [],
-  notResources: [],
-  principals: [],
-  notPrincipals: [],
-  conditions: [],
-  hasUnknownConditions: false,
-};
 
 function table(): PackedPolicies {
   // The type import makes the compiler ship the file; `require` puts off reading it until now.
@@ -38,7 +26,7 @@ export function findManagedPolicy(arn: string): Statement[] | undefined {
     const statements = packed === undefined ? undefined : JSON.parse(packed, (_, value: unknown) => (
       typeof value === 'string' && value.startsWith('arn:aws:') ? `arn:${partition}${value.slice('arn:aws'.length)}` : value
     )) as Partial<Statement>[];
-    unpacked.set(arn, statements?.map((statement) => ({ ...EMPTY, ...statement })));
+    unpacked.set(arn, statements?.map((statement) => ({ ...ALLOW_ALL, actions: [], resources: [], ...statement })));
   }
   return unpacked.get(arn);
 }
