@@ -14,7 +14,7 @@ const SERVICE_LINKED = /^aws-service-role\//;
 /** The whole set is 2 MB. These are the ones that an app with a cluster is likely to hold. */
 const WANTED = [
   // Wide ones.
-  /FullAccess|Administrator|PowerUser|^job-function\/|^(ReadOnlyAccess|SecurityAudit|AWSDenyAll)$/,
+  /FullAccess|Admin|DeveloperAccess|PowerUser|^job-function\/|^(ReadOnlyAccess|SecurityAudit|AWSDenyAll)$/,
   // What this library's constructs replace.
   /EKS|ROSA|CSIDriver|EC2ContainerRegistry|ElasticContainerRegistry|LoadBalancing|CloudWatchAgent|Prometheus|SecretsManager|SecretsStore|XRay/i,
   /^(AmazonSSM|service-role\/AmazonEC2Role|AmazonEC2Role|AWSCloudMap|AWSAppMesh)/,

@@ -1,5 +1,5 @@
-import { ANY_RUN, exactly, includes, isOpen, like, matches, Pattern } from './patterns';
-import { isPlaceholder, UNKNOWN } from './text';
+import { ANY_RUN, exactly, includes, isOpen, like, matches, Pattern, spell } from './patterns';
+import { UNKNOWN } from './text';
 import { every, Truth } from './truth';
 import { withVariables } from './variables';
 
@@ -8,22 +8,22 @@ const FIELD_COUNT = 6;
 
 /** A `Resource` entry as a pattern, with each policy variable as an unknown part. */
 export function resourcePattern(entry: string): Pattern {
-  return withVariables(entry, like)!;
+  return completed(withVariables(entry, like)!);
 }
 
 /** Whether a `Resource` entry matches a resource. Either may have unknown parts. */
 export function matchesResource(entry: string, resource: string): Truth {
-  return matchesArn(completed(resourcePattern(entry)), exactly(resource));
+  return matchesArn(resourcePattern(entry), exactly(resource));
 }
 
 /** Yes if the `Resource` entry `outer` surely has all that `inner` names, and no if they surely have nothing in common. */
 export function coversResource(outer: string, inner: string): Truth {
-  return matchesArn(completed(resourcePattern(outer)), completed(resourcePattern(inner)));
+  return matchesArn(resourcePattern(outer), resourcePattern(inner));
 }
 
 /** Any one of the resources that a `Resource` entry names, as the resource of a request. */
 export function someResourceOf(entry: string): string {
-  return completed(resourcePattern(entry)).map((symbol) => (symbol.length === 1 || isPlaceholder(symbol) ? symbol : UNKNOWN)).join('');
+  return spell(resourcePattern(entry)).replace(/[*?]+/g, UNKNOWN);
 }
 
 /** `matches` for ARNs, which IAM compares field by field. */

@@ -2,7 +2,7 @@ import { fieldsOf } from './arns';
 import { demandsSome, isPresenceTest, isUnless } from './conditions';
 import { Condition, coversAction, existsWith, Statement } from './document';
 import { findOperator } from './operators';
-import { ANY_CHARACTER, ANY_RUN, Pattern } from './patterns';
+import { isWildcard, Pattern } from './patterns';
 import { isAnyone } from './principals';
 import { Truth } from './truth';
 import { variablesIn, withVariables } from './variables';
@@ -38,7 +38,7 @@ function namesCaller(condition: Condition): boolean {
   return identifying !== undefined && comparison !== undefined && !isPresenceTest(condition) && condition.values.every((value) => (
     // The caller chooses what any other variable gives.
     variablesIn(value).every((key) => /^aws:Resource(Account|OrgID)$/i.test(key))
-    && !identifying(withVariables(value, comparison.read)!).some((symbol) => symbol === ANY_RUN || symbol === ANY_CHARACTER)
+    && !identifying(withVariables(value, comparison.read)!).some(isWildcard)
   ));
 }
 

@@ -1,9 +1,10 @@
-import { completed, fieldsOf, matchesArn, resourcePattern } from './arns';
+import { fieldsOf, matchesArn, resourcePattern } from './arns';
 import { PrincipalEntry, Statement } from './document';
-import { ANY_CHARACTER, ANY_RUN, like, lowerCase, matches, Pattern } from './patterns';
+import { isWildcard, like, lowerCase, matches, Pattern } from './patterns';
 import { coversPrincipal } from './principals';
 import { inPartition } from './resource-types';
 import { Truth } from './truth';
+import { memoizeText } from '../private/memoize';
 
 /** `Action`, `Resource` or `Principal` with its `Not…` form, as a set. A part is a statement that lists at most one entry of it. */
 export class Element<Entry> {
@@ -62,8 +63,7 @@ export class PatternElement extends Element<string> {
   public readonly start: (entry: string) => string;
 
   constructor(listed: 'actions' | 'resources', excluded: 'notActions' | 'notResources', parse: (entry: string) => Pattern, match: typeof matches) {
-    const patterns = new Map<string, Pattern>();
-    const patternOf = (entry: string): Pattern => patterns.get(entry) ?? patterns.set(entry, parse(entry)).get(entry)!;
+    const patternOf = memoizeText(parse);
     super(
       (statement) => [statement[listed], statement[excluded]],
       (entries, others) => ({ [listed]: entries, [excluded]: others }),
@@ -72,7 +72,7 @@ export class PatternElement extends Element<string> {
     );
     this.start = (entry) => {
       const symbols = fieldsOf(patternOf(entry))[5] ?? patternOf(entry);
-      const end = symbols.findIndex((symbol) => symbol === ANY_RUN || symbol === ANY_CHARACTER);
+      const end = symbols.findIndex(isWildcard);
       return symbols.slice(0, end < 0 ? undefined : end).join('');
     };
   }
@@ -89,5 +89,5 @@ export const PRINCIPAL = new Element<PrincipalEntry>(
 
 /** `Resource`, as it reads in a partition. */
 export function resourceElement(partition: string): PatternElement {
-  return new PatternElement('resources', 'notResources', (entry) => completed(resourcePattern(inPartition(entry, partition))), matchesArn);
+  return new PatternElement('resources', 'notResources', (entry) => resourcePattern(inPartition(entry, partition)), matchesArn);
 }

@@ -2,7 +2,7 @@ import { isMultiValuedKey } from './actions/action-table';
 import { holds, isNegated } from './conditions';
 import { Condition } from './document';
 import { Comparison, findOperator, Operator } from './operators';
-import { ANY_CHARACTER, ANY_RUN } from './patterns';
+import { isWildcard } from './patterns';
 import { normalizedKey } from './request';
 import { UNKNOWN } from './text';
 import { Truth } from './truth';
@@ -73,7 +73,7 @@ function contains(outer: Comparison, outerValue: string, inner: Comparison, inne
   const truth = outer.matches(withVariables(outerValue, outer.read)!, innerPattern);
   if (inner.extent === 'itself' || (isText && inner.extent === 'pattern')) {
     // A `*` of StringLike can take in the colons at which ArnLike splits.
-    return truth === false && inner.type !== outer.type && innerPattern.some((symbol) => symbol === ANY_RUN || symbol === ANY_CHARACTER) ? undefined : truth;
+    return truth === false && inner.type !== outer.type && innerPattern.some(isWildcard) ? undefined : truth;
   }
   // The inner value marks the edge of a range, so it speaks for the range only against one of the same kind.
   return (inner.extent === outer.extent && truth) || undefined;

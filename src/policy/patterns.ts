@@ -1,11 +1,11 @@
-import { asWritten, splitAtPlaceholders, UNKNOWN } from './text';
+import { asWritten, isPlaceholder, literal, splitAtPlaceholders, UNKNOWN } from './text';
 import { Truth } from './truth';
 
 /** A set of texts. Each symbol is one character, a wildcard, or a placeholder for a fixed text that is not known. */
 export type Pattern = readonly string[];
 
 export const ANY_RUN = '<*>';
-export const ANY_CHARACTER = '<?>';
+const ANY_CHARACTER = '<?>';
 
 /** The set of one text, in which `*` and `?` are ordinary characters. */
 export function exactly(text: string): Pattern {
@@ -20,9 +20,23 @@ export function like(text: string): Pattern {
   return exactly(ordered).map((symbol) => (symbol === '*' ? ANY_RUN : symbol === '?' ? ANY_CHARACTER : symbol));
 }
 
+/** The text of which `like` makes a pattern. A policy variable's value becomes `UNKNOWN`. */
+export function spell(pattern: Pattern): string {
+  return pattern.map((symbol) => {
+    if (isWildcard(symbol)) {
+      return symbol === ANY_RUN ? '*' : '?';
+    }
+    return symbol.length === 1 ? literal(symbol) : isPlaceholder(symbol) ? symbol : UNKNOWN;
+  }).join('');
+}
+
 /** The same set for a comparison that ignores case. */
 export function lowerCase(pattern: Pattern): Pattern {
   return pattern.map((symbol) => (symbol.length === 1 ? symbol.toLowerCase() : symbol));
+}
+
+export function isWildcard(symbol: string): boolean {
+  return symbol === ANY_RUN || symbol === ANY_CHARACTER;
 }
 
 /** Whether a symbol stands for text of any length. */

@@ -1,10 +1,9 @@
-import { matchesPattern, patternsOverlap } from './patterns';
-import { memoize } from '../private/memoize';
 import type { ResourceType } from './actions/action-table';
+import { fieldsOf, hasAllFields, resourcePattern } from './arns';
+import { includes, like, matchesPattern, patternsOverlap, spell } from './patterns';
 import { hasPlaceholder, PARTITION, replacePlaceholders } from './text';
+import { memoize, memoizeText } from '../private/memoize';
 
-/** Stands for a deploy-time value or a policy variable, whose text may hold colons and slashes. */
-const UNKNOWN = '\0';
 /** Stands for any name at all: only a wildcard matches it. */
 const ANY_NAME = '\x01'.repeat(8);
 /** What follows the type in `role/?*`, `log-group:*:*` or `secret:*-??????`. It has the shape of a name, and singles out none. */
@@ -44,13 +43,13 @@ export function coversEvery(entry: string, type: ResourceType): boolean {
  * They leave out other partitions, and other accounts unless the entry names one.
  */
 export function resourcesOfType(entry: string, type: ResourceType, home: Home): string[] {
-  const arn = parse(entry, (found) => found.replaceAll(':', '\x02'));
+  const arn = parse(entry);
   if (arn === undefined || !coversEvery(entry, type)) {
     return [inPartition(entry, home.partition)];
   }
   return formsOf(type).map((form) => {
     const [region, account] = [form.region && arn.region, form.account && (arn.account === '*' ? home.account : arn.account)];
-    return inPartition(`arn:*:${form.service}:${region}:${account}:${form.resource}`.replaceAll('\x02', ':'), home.partition);
+    return inPartition(`arn:*:${form.service}:${region}:${account}:${form.resource}`, home.partition);
   });
 }
 
@@ -78,13 +77,14 @@ export function namesNoResource(text: string): boolean {
 export function mayMatch(entry: string, type: ResourceType): boolean {
   const arn = parse(entry);
   return arn === undefined || formsOf(type).some((form) => (overlaps(arn, form) || overlapsPastType(arn, form))
-    && (form.region !== '' || /^[*\0]*$/.test(arn.region))
-    && !(type.name === 'bucket' && form.service === 's3' && arn.resource.includes('/')));
+    && (form.region !== '' || /^\**$/.test(withoutPlaceholders(arn.region)))
+    && !(type.name === 'bucket' && form.service === 's3' && withoutPlaceholders(arn.resource).includes('/')));
 }
 
 /** Whether two `Resource` entries surely or probably name a common resource. Different deploy-time values count as different. */
 export function shareResource(first: string, second: string): boolean {
-  const [a, b] = [first, second].map((entry) => parse(entry, (found) => found.replaceAll(':', '')));
+  const asName = (found: string): string => found.replace(/[<>:${}]/g, '');
+  const [a, b] = [first, second].map((entry) => parse(entry) && parse(replacePlaceholders(entry, asName).replace(/\$\{[^}]*\}/g, asName)));
   if (a === undefined || b === undefined) {
     return first === second || first === '*' || second === '*';
   }
@@ -103,7 +103,7 @@ function widened({ service, resource }: Arn): string {
 }
 
 function overlaps(a: Arn, b: Arn): boolean {
-  return (['service', 'resource'] as const).every((field) => patternsOverlap(a[field].replaceAll(UNKNOWN, '*'), b[field].replaceAll(UNKNOWN, '*')));
+  return (['service', 'resource'] as const).every((field) => patternsOverlap(a[field], b[field]));
 }
 
 /** A `*` for the account can take in the type too, so `arn:aws:logs:*:*:/app/*` matches log groups. */
@@ -111,15 +111,17 @@ function overlapsPastType(arn: Arn, form: Arn): boolean {
   return arn.account.endsWith('*') && overlaps(arn, { ...form, resource: form.resource.replace(/^[\w-]+:/, '') });
 }
 
-/** Gives `undefined` where a deploy-time value hides the ARN's structure. */
-function parse(entry: string, replace: (found: string) => string = () => UNKNOWN): Arn | undefined {
-  const text = replacePlaceholders(entry, replace).replace(/\$\{[^}]*\}/g, replace);
-  const fields = text.split(':');
-  // IAM fills in the fields that an ARN leaves out with `*`.
-  const isOpenEnded = text.endsWith('*') || (text === entry && text.startsWith('arn:'));
-  if (/^[<\0]/.test(text) || (fields.length < 6 && !isOpenEnded)) {
-    return undefined;
-  }
-  const [, , service = '*', region = '*', account = '*', ...resource] = fields;
-  return { service, region, account, resource: resource.length > 0 ? resource.join(':') : '*' };
+function withoutPlaceholders(text: string): string {
+  return replacePlaceholders(text, () => '');
 }
+
+/** Gives `undefined` for what is no ARN, and where a deploy-time value hides the ARN's structure. */
+const parse = memoizeText((entry): Arn | undefined => {
+  const pattern = resourcePattern(entry);
+  const [, , service = '*', region = '*', account = '*', resource = '*'] = fieldsOf(pattern).map(spell);
+  if (hasAllFields(pattern) || includes(pattern, like('arn:*'))) {
+    return { service, region, account, resource };
+  }
+  // In `arn:aws:ec2:*:instance/*` one `*` stands for the region and the account.
+  return region === '*' && withoutPlaceholders(account).includes('/') ? { service, region, account: '*', resource: account } : undefined;
+});

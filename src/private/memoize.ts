@@ -8,3 +8,9 @@ export function memoize<Key extends object, Result>(compute: (key: Key) => Resul
     return results.get(key)!;
   };
 }
+
+/** Computes `compute(text)` once for each text. */
+export function memoizeText<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (text) => (results.has(text) ? results : results.set(text, compute(text))).get(text)!;
+}

@@ -108,8 +108,9 @@ export class HolderComparison {
         lost: statementChanges('boundary', before, after, { widens: ({ effect }) => effect === 'Deny' }),
       };
     });
+    const added = currents.filter((current) => !olds.some((old, index) => successors[index] === current && existsWith(old, current)));
     return {
-      gained: [...currents.filter((current) => !successors.includes(current)).map((added) => whole(added, false)), ...changes.flatMap(({ gained }) => gained)],
+      gained: [...added.map((current) => whole(current, false)), ...changes.flatMap(({ gained }) => gained)],
       lost: changes.flatMap(({ lost }) => lost),
     };
   }

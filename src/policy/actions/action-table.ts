@@ -1,4 +1,5 @@
 import { ACCESS_LEVELS, PackedService, PackedTable } from './table-format';
+import { memoizeText } from '../../private/memoize';
 import { hasWildcard, matchesAction } from '../patterns';
 
 /** A type of resource, as one action uses it. */
@@ -46,17 +47,12 @@ export function findAction(name: string): Action | undefined {
   return actionsOf(name.split(':')[0].toLowerCase()).get(name.toLowerCase());
 }
 
-const expansions = new Map<string, Action[]>();
-
 /** The actions that a pattern such as `ec2:Describe*` or `*` grants. */
-export function expandAction(pattern: string): Action[] {
-  if (!expansions.has(pattern)) {
-    const prefix = pattern.split(':')[0].toLowerCase();
-    const services = hasWildcard(prefix) ? Object.keys(table().services) : [prefix];
-    expansions.set(pattern, services.flatMap((service) => [...actionsOf(service).values()].filter((action) => matchesAction(pattern, action.name))));
-  }
-  return expansions.get(pattern)!;
-}
+export const expandAction = memoizeText((pattern): Action[] => {
+  const prefix = pattern.split(':')[0].toLowerCase();
+  const services = hasWildcard(prefix) ? Object.keys(table().services) : [prefix];
+  return services.flatMap((service) => [...actionsOf(service).values()].filter((action) => matchesAction(pattern, action.name)));
+});
 
 /** The condition keys that do not depend on the action. A variable part is `*`. */
 export function globalConditionKeys(): string[] {
@@ -78,14 +74,7 @@ export function isWrite(action: Action): boolean {
   return action.accessLevel !== 'List' && action.accessLevel !== 'Read';
 }
 
-const unpacked = new Map<string, Map<string, Action>>();
-
-function actionsOf(service: string): Map<string, Action> {
-  if (!unpacked.has(service)) {
-    unpacked.set(service, isKnownService(service) ? unpackService(service, table().services[service]) : new Map());
-  }
-  return unpacked.get(service)!;
-}
+const actionsOf = memoizeText((service): Map<string, Action> => (isKnownService(service) ? unpackService(service, table().services[service]) : new Map()));
 
 function unpackService(service: string, packed: PackedService): Map<string, Action> {
   const keys = packed.keys.split('|');

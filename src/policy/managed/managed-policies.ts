@@ -1,3 +1,4 @@
+import { memoizeText } from '../../private/memoize';
 import { ALLOW_ALL, Statement } from '../document';
 
 /** The contents of `policies.json`. */
@@ -16,20 +17,18 @@ function table(): PackedPolicies {
   return require('./policies.json') as typeof import('./policies.json');
 }
 
-const unpacked = new Map<string, Statement[] | undefined>();
-
 /** The statements of an AWS managed policy, if the table has it. In another partition it is taken to say the same about that one's ARNs. */
-export function findManagedPolicy(arn: string): Statement[] | undefined {
+export const findManagedPolicy = memoizeText((arn): Statement[] | undefined => {
   const [, partition, name] = AWS_MANAGED.exec(arn) ?? [];
-  if (name !== undefined && !unpacked.has(arn)) {
-    const [, packed] = Object.entries(table().policies).find(([key]) => `/${key}`.toLowerCase().endsWith(`/${name.toLowerCase()}`)) ?? [];
-    const statements = packed === undefined ? undefined : JSON.parse(packed, (_, value: unknown) => (
-      typeof value === 'string' && value.startsWith('arn:aws:') ? `arn:${partition}${value.slice('arn:aws'.length)}` : value
-    )) as Partial<Statement>[];
-    unpacked.set(arn, statements?.map((statement) => ({ ...ALLOW_ALL, actions: [], resources: [], ...statement })));
+  const found = name && Object.entries(table().policies).find(([key]) => `/${key}`.toLowerCase().endsWith(`/${name.toLowerCase()}`));
+  if (!found) {
+    return undefined;
   }
-  return unpacked.get(arn);
-}
+  const statements: Partial<Statement>[] = JSON.parse(found[1], (_, value: unknown) => (
+    typeof value === 'string' && value.startsWith('arn:aws:') ? `arn:${partition}${value.slice('arn:aws'.length)}` : value
+  ));
+  return statements.map((statement) => ({ ...ALLOW_ALL, actions: [], resources: [], ...statement }));
+});
 
 /** The ARN of each policy in the table. */
 export function managedPolicyArns(partition = 'aws'): string[] {
