@@ -46,7 +46,9 @@ const project = new awscdk.AwsCdkConstructLibrary({
   // Source maps would double the tarball.
   tsconfig: { compilerOptions: { inlineSourceMap: false, inlineSources: false } },
   devDeps: [
+    // SARIF's schema. The matcher needs tslib, and does not declare it.
     '@microsoft/jest-sarif@1.0.0-beta.0',
+    'tslib@^2',
     'aws-cdk@^2.1149.0',
     // What the benchmark compares with.
     'cdk-eks-karpenter@1.0.27',

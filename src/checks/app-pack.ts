@@ -5,7 +5,7 @@ import { qualifiedId } from './acknowledgements';
 import type { Pack } from './rule';
 import { Finding, runChecks } from './run';
 import { keepOuterAcknowledgements } from './synthesis/outer-acknowledgements';
-import { noteOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
+import { notesOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
 import { findingsInStages, lostAcknowledgements, notesOfWarnings, printNotes, unreadPolicies, warningsToHoldBack } from './synthesis/notes';
 import { readTree } from '../app-model/from-tree';
 import { append } from '../private/maps';
@@ -20,6 +20,7 @@ import { complaints } from '../private/unknown-props';
 export abstract class AppPack extends NagPack {
   /** What the current walk of the tree reports, by the path of the resource. */
   private pending = new Map<string, Finding[]>();
+  private readonly noteOn = notesOnAcknowledging();
 
   constructor(private readonly scope: IConstruct | undefined, props: NagPackProps, private readonly pack: Pack) {
     super(scope, props);
@@ -76,7 +77,7 @@ export abstract class AppPack extends NagPack {
         node,
         ruleSuffixOverride: rule.name,
         level: isWarning ? NagMessageLevel.WARN : NagMessageLevel.ERROR,
-        info: `${message}${noteOnAcknowledging(id)}`,
+        info: `${message}${this.noteOn(id)}`,
         explanation: rule.explanation,
         rule: () => (id === ruleId ? NagRuleCompliance.NON_COMPLIANT : [id.slice(ruleId.length + 1, -1)]),
       });

@@ -1,11 +1,12 @@
 import { allowsOf, Holder, homeOf } from './holders';
 import { generatedName, principalTarget, reaches, Target } from './targets';
 import { AppModel, AppResource, LinkedStatement, Principal } from '../../app-model/model';
-import { appliesTo } from '../../policy/document';
+import { appliesTo, PrincipalEntry } from '../../policy/document';
 import { evaluate } from '../../policy/evaluate';
 import { isAnyone } from '../../policy/principals';
-import { REGION, UNKNOWN } from '../../policy/text';
+import { ACCOUNT, REGION, UNKNOWN } from '../../policy/text';
 import { memoize } from '../../private/memoize';
+import { Stack } from '../../template/stack';
 
 /** Calls on one resource, any of which lets the caller act as a principal. */
 export interface Door {
@@ -54,7 +55,8 @@ const CODE_HOSTS: Record<string, CodeHost[]> = {
 
 /** The Allows with which a holder can come to act as a principal. Being named in a role's trust policy needs none. */
 export function routesTo(principal: Principal, holder: Holder): Route[] {
-  const doors = [...doorsOf(principal), ...trustsAccountOf(holder, principal) ? [assuming(principal)] : []];
+  const isNear = shareAccount(holder.stack, principal.stack);
+  const doors = [...isNear ? doorsOf(principal) : [], ...trustsAccountOf(holder, principal, isNear) ? [assuming(principal)] : []];
   return allowsOf(holder).flatMap((statement) => doors
     .flatMap((door) => door.actions.filter((action) => opens(statement, action, door, holder)).map((action) => ({ statement, action, door })))
     .slice(0, 1));
@@ -95,11 +97,17 @@ function trustedServices(role: Principal): string[] {
   return role.trust ? assumableThrough(role).flatMap(({ principals }) => principals.filter(({ type }) => type === 'Service').map(({ id }) => id)) : [UNKNOWN];
 }
 
-/** Whether a role leaves it to the holder's own policies. The trust policy of an imported one is taken to. */
-function trustsAccountOf({ home }: Holder, role: Principal): boolean {
-  return role.kind === 'role' && (!role.trust || assumableThrough(role).some(({ principals }) => principals.some((entry) => (
-    isAnyone(entry) || entry.id === home.account || entry.id.endsWith(`::${home.account}:root`)
-  ))));
+/** Stacks with no account are taken to share one if they are in the same stage. */
+function shareAccount(first: Stack, second: Stack): boolean {
+  return first.account && second.account ? first.account === second.account : first.stage === second.stage;
+}
+
+/** Whether a role leaves it to the holder's own policies. An imported one is taken to do so in its own account. */
+function trustsAccountOf({ home }: Holder, role: Principal, isNear: boolean): boolean {
+  const accounts = [...home.account === ACCOUNT ? [] : [home.account], ...isNear ? [homeOf(role.stack).account] : []];
+  const isRoot = ({ id }: PrincipalEntry): boolean => accounts.some((account) => id === account || id.endsWith(`::${account}:root`));
+  return role.kind === 'role'
+    && (role.trust ? assumableThrough(role).some(({ principals }) => principals.some((entry) => isAnyone(entry) || isRoot(entry))) : isNear);
 }
 
 function codeDoors(resource: AppResource): Door[] {

@@ -20,13 +20,10 @@ export function renderInMemory(stack: Stack): unknown {
   return render.call(stack);
 }
 
-let takesEveryId: boolean | undefined;
-
-/** A sentence for a finding's message where `Validations.acknowledge()` may refuse its ID, as it does before aws-cdk-lib 2.274. */
-export function noteOnAcknowledging(id: string): string {
-  return !id.includes('::') || (takesEveryId ??= canAcknowledge('Pack::Rule[Resource::arn:<AWS::Partition>:s3:::bucket]'))
-    ? ''
-    : ` This aws-cdk-lib refuses some IDs that hold "::", so acknowledge this finding as ${shortId(id)}.`;
+/** For each ID, a sentence for the finding's message if `Validations.acknowledge()` may refuse it, as it does before aws-cdk-lib 2.274. */
+export function notesOnAcknowledging(): (id: string) => string {
+  const takesEveryId = canAcknowledge('Pack::Rule[Resource::arn:<AWS::Partition>:s3:::bucket]');
+  return (id) => (takesEveryId || !id.includes('::') ? '' : ` This aws-cdk-lib refuses some IDs that hold "::", so acknowledge this finding as ${shortId(id)}.`);
 }
 
 function canAcknowledge(id: string): boolean {

@@ -99,7 +99,12 @@ describe('AdministratorRoute', () => {
       A: { Resources: { ...HOSTS, Builder: role([], { ...awsPolicies('AWSLambda_FullAccess'), RoleName: 'builder' }) } },
       B: { Resources: { R: role([allow('iam:PassRole', iam('role/builder'))]) } },
     });
-    expect(placesOf('AdministratorRoute', findings)).toEqual(['Builder?', 'R?']);
+    expect(placesOf('AdministratorRoute', findings)).toEqual(['Builder?', 'Builder?', 'R?']);
+  });
+
+  test('does not lead into another stage whose account is unknown', () => {
+    const stacks = { 'Dev/S': { Resources: { R: role([allow(['iam:PassRole', 'sts:AssumeRole'])]) } }, 'Prod/S': { Resources: HOSTS } };
+    expect(placesOf('AdministratorRoute', findingsInApp(stacks, undefined, {}))).toEqual([]);
   });
 });
 

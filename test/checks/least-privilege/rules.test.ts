@@ -152,7 +152,7 @@ describe('writes', () => {
     ['a key for one bucket\'s objects', [allow('kms:Decrypt', '*', when('StringLike', 'kms:EncryptionContext:aws:s3:arn', 'arn:aws:s3:::b/*'))]],
     ['load balancers by prefix', [allow('elasticloadbalancing:DeleteLoadBalancer', 'arn:aws:elasticloadbalancing:*:*:loadbalancer/net/prod-*/*')]],
     ['a name prefix', [allow('s3:*', ['arn:aws:s3:::prod-*', 'arn:aws:s3:::prod-*/*'])]],
-    ['reads', [allow(['ec2:Describe*', 's3:ListBucket'])]],
+    ['reads', [allow(['ec2:Describe*', 's3:ListBucket', 'iot:List*'])]],
     ['calls that only read an optional input', [allow(['polly:StartSpeechSynthesisTask', 'translate:StartTextTranslationJob'])]],
     ['writes that AWS cannot scope', [allow(['xray:PutTraceSegments', 'cloudwatch:PutMetricData'])]],
     ['a key used through a service', [allow('kms:Decrypt', '*', when('StringEquals', 'kms:ViaService', 's3.us-east-1.amazonaws.com'))]],

@@ -99,6 +99,15 @@ test.each<[string, object, string[]]>([
   expect(['aws-s3-enable-bucket-logging', 'aws-s3-encryption-customer-key'].map((rule) => placesOf(rule, findings))).toEqual([expected, expected]);
 });
 
+test('a bucket that only sends logs is not excused by a policy that would let them in', () => {
+  const PolicyDocument = documentOf({ ...allow('s3:PutObject'), Principal: { Service: 'logging.s3.amazonaws.com' } });
+  const bucket = (name: string, DestinationBucketName: string) => ({
+    [name]: resource('S3::Bucket', { BucketName: name, LoggingConfiguration: { DestinationBucketName } }),
+    [`${name}Policy`]: resource('S3::BucketPolicy', { Bucket: name, PolicyDocument }),
+  });
+  expect(placesOf('aws-s3-encryption-customer-key', findingsIn({ ...bucket('data', 'logs'), ...bucket('logs', 'archive') }, PACK))).toEqual(['data']);
+});
+
 test('a policy from another stack gives a group its MFA condition, and is itself the finding where it goes to a user', () => {
   const PolicyDocument = documentOf(deny('*', '*', when('BoolIfExists', 'aws:MultiFactorAuthPresent', false)));
   const findings = findingsInApp({

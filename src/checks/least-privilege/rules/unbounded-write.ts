@@ -60,8 +60,10 @@ const writtenTypes = memoize((action: Action): ResourceType[] => {
   return [...subjects, ...action.resourceTypes.filter((type) => HOLDS_DATA.includes(type.name) && !isCreated(type))];
 });
 
+/** AWS's data calls a few listings writes. */
 function isScopableWrite(action: Action): boolean {
-  return isWrite(action) && !isUnscopable(action) && !IDENTITY_WRITES.has(action.name) && !READS_OPTIONAL_INPUT.includes(action.name);
+  return isWrite(action) && !/:(List|Describe)[A-Z]/.test(action.name) && !isUnscopable(action)
+    && !IDENTITY_WRITES.has(action.name) && !READS_OPTIONAL_INPUT.includes(action.name);
 }
 
 function isCreated(type: ResourceType): boolean {

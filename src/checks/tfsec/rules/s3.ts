@@ -9,6 +9,7 @@ const BLOCK_ALL = 'Set blockPublicAccess: BlockPublicAccess.BLOCK_ALL on the Buc
 const LOG_BUCKET_DIFFERENCE = 'A bucket that receives S3 access logs is excused whether an ACL or its bucket policy lets them in.';
 
 const bucketPoliciesOf = referrers('AWS::S3::BucketPolicy', 'Bucket');
+const bucketsLoggingTo = referrers(BUCKET, 'LoggingConfiguration.DestinationBucketName');
 
 export const S3_RULES: TfsecRule[] = [
   {
@@ -115,8 +116,15 @@ export function lacksAccessLogs(bucket: Value): boolean {
   return bucket.get('LoggingConfiguration.DestinationBucketName').isMissing;
 }
 
-function isNotForLogs({ app, source, properties }: CheckedResource): boolean {
-  return properties.get('AccessControl').isNot('LogDeliveryWrite') && !bucketPoliciesOf(app, source)
+function isNotForLogs(bucket: CheckedResource): boolean {
+  const { app, source, properties } = bucket;
+  // Some templates give every bucket the same policy, so one that only sends logs is not taken to receive them.
+  const onlySendsLogs = !lacksAccessLogs(properties) && bucketsLoggingTo(app, source).length === 0;
+  return properties.get('AccessControl').isNot('LogDeliveryWrite') && (onlySendsLogs || !admitsLogs(bucket));
+}
+
+function admitsLogs({ app, source }: CheckedResource): boolean {
+  return bucketPoliciesOf(app, source)
     .flatMap((resource) => policiesIn(app, resource))
     .flatMap(({ statements }) => statements)
     .some((statement) => statement.effect === 'Allow' && appliesTo(statement, 's3:PutObject')
