@@ -1,13 +1,13 @@
 import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { warnOfPlainName } from './infrastructure-id';
+import { IOperatorRole, IOperatorUser } from './interfaces';
 import { accessKeyCommand, secretFileName, SecretRef, webIdentityManifest } from './secrets';
 import { ComponentDefinition } from '../identity/component';
-import { ServiceAccountRole } from '../identity/service-account-role';
-import { IOperatorRole, IOperatorUser } from './interfaces';
 import { ComponentUser } from '../identity/component-user';
 import { Identity } from '../identity/identity';
 import { RoleOptions, UserOptions } from '../identity/options';
+import { ServiceAccountRole } from '../identity/service-account-role';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
 

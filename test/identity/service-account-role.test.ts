@@ -28,7 +28,8 @@ describe('siblings', () => {
   test('every role that trusts pods says which', () => {
     const trusting = built.map(({ subject }) => subject).filter((subject) => subject._identity?.workload);
     expect(trusting.length).toBeGreaterThan(10);
-    expect(trusting.filter((subject) => !(subject instanceof ServiceAccountRole && subject.namespace && subject.serviceAccountNames.length > 0))).toEqual([]);
+    const says = (subject: unknown) => subject instanceof ServiceAccountRole && subject.namespace && subject.serviceAccountNames.length > 0;
+    expect(trusting.filter((subject) => !says(subject)).map((subject) => subject.node.path)).toEqual([]);
   });
 
   test('every holder of volumeKeys yields the key\'s statements, for itself', () => {

@@ -249,7 +249,8 @@ test('the machine API can replace the installer\'s machines, and the controller 
 
   const { installerRole, operatorRoles } = cluster;
   const admitted = cluster.volumeKeyPolicyStatements.map((statement) => stack.resolve(statement.toStatementJson()).Principal.AWS);
-  expect(admitted).toEqual([installerRole, operatorRoles!.machineApi, operatorRoles!.ebsCsi].flatMap((each) => Array(2).fill(stack.resolve(each!.role.roleArn))));
+  const holders = [installerRole, operatorRoles!.machineApi, operatorRoles!.ebsCsi];
+  expect(admitted).toEqual(holders.flatMap((each) => Array(2).fill(stack.resolve(each!.role.roleArn))));
 });
 
 test('an operator that is off gets no identity and no Secret, and a grant to it warns', () => {

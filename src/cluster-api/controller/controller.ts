@@ -3,12 +3,12 @@ import { Construct } from 'constructs';
 import { ClusterApiControllerOptions } from './options';
 import { clusterApiPermissions } from './permissions';
 import { ComponentDefinition } from '../../identity/component';
-import { ServiceAccountRole } from '../../identity/service-account-role';
 import { ComponentUser } from '../../identity/component-user';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
-import { CONTROLLER_WORKLOAD } from '../workload';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
+import { CONTROLLER_WORKLOAD } from '../workload';
 
 /** Properties of `ClusterApiControllerUser`. */
 export interface ClusterApiControllerUserProps extends ClusterApiControllerOptions, UserOptions {}

@@ -5,10 +5,10 @@ import { ClusterApiManagementRoleProps, ClusterApiWorkloadCluster } from './opti
 import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
-import { ServiceAccountRole } from '../../identity/service-account-role';
 import { documentText } from '../../identity/fixed-document';
 import { Identity } from '../../identity/identity';
 import { checkPolicySize } from '../../identity/policy-size';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 import { Context } from '../../permissions/context';
 import { formatYaml } from '../../private/yaml';
 import { CONTROLLER_WORKLOAD } from '../workload';

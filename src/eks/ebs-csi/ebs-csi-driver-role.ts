@@ -1,14 +1,14 @@
 import type { CfnAddonProps, IClusterRef } from 'aws-cdk-lib/aws-eks';
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { ServiceAccountRole } from '../../identity/service-account-role';
 import { Identity } from '../../identity/identity';
+import { IHelmChartRole, IManagedAddonRole } from '../../identity/interfaces';
 import { RoleOptions } from '../../identity/options';
+import { ServiceAccountRole } from '../../identity/service-account-role';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 import { EbsCsiFeatures } from '../../kubernetes/ebs-csi/options';
 import { ebsCsiPermissions } from '../../kubernetes/ebs-csi/permissions';
 import { FORMATS } from '../../permissions/formats';
-import { IHelmChartRole, IManagedAddonRole } from '../../identity/interfaces';
-import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 const NAMESPACE = 'kube-system';
 const SERVICE_ACCOUNT = 'ebs-csi-controller-sa';

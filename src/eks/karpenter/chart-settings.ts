@@ -1,11 +1,11 @@
 import { Annotations, Arn, ArnFormat, Stack } from 'aws-cdk-lib';
 import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
-import { Construct } from 'constructs';
-import { clusterResourceOf } from '../../identity/eks-cluster';
 import type { IQueue, IQueueRef } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
 import { usesReservations } from './launch';
 import { KarpenterOptions } from './options';
 import { Releases } from './releases';
+import { clusterResourceOf } from '../../identity/eks-cluster';
 import { Format } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
 

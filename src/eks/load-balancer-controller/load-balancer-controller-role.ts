@@ -2,8 +2,8 @@ import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { loadBalancerControllerPermissions } from './permissions';
 import { LoadBalancerControllerRoleProps } from './props';
-import { ServiceAccountRole } from '../../identity/service-account-role';
 import { IHelmChartRole } from '../../identity/interfaces';
+import { ServiceAccountRole } from '../../identity/service-account-role';
 
 /** The role of the AWS Load Balancer Controller, v2.8.2 or later. It changes only what it made for one cluster. */
 export class LoadBalancerControllerRole extends ServiceAccountRole implements IHelmChartRole {

@@ -2,10 +2,10 @@ import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { controllerManagerPermissions } from './permissions';
 import { ControllerManagerRoleProps } from './props';
-import { ServiceAccountRole } from '../../identity/service-account-role';
 import { Identity } from '../../identity/identity';
-import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 import { IHelmChartRole } from '../../identity/interfaces';
+import { ServiceAccountRole } from '../../identity/service-account-role';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 /**
  * The role and instance profile of a control-plane node that runs the AWS cloud controller manager, v1.23 or later.

@@ -14,10 +14,10 @@ import { WorkerInstanceRole } from '../../kubernetes/worker/worker';
 import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
 import { quote } from '../../private/prop-error';
+import { warnOfUnknownOptions, warnOfUnknownProps } from '../../private/unknown-props';
 import { OpenShiftInstallerRole, OpenShiftInstallerUser } from '../installer/installer';
 import { InstallerOptions } from '../installer/options';
 import { OpenShiftReleaseCheck } from '../release/release-check';
-import { warnOfUnknownOptions, warnOfUnknownProps } from '../../private/unknown-props';
 
 /** The minor releases of OpenShift 4 that we support first, and whose installer first takes `iamProfile`. */
 const OLDEST_MINOR = 14;
@@ -134,7 +134,8 @@ export class OpenShiftClusterIam extends Construct {
       );
       return;
     }
-    const operators = createOperators(this, props, { infrastructureId, nodeRoles: [...nodeRoles, ...props.additionalNodeRoles ?? []], principal, disabled });
+    const launchable = [...nodeRoles, ...props.additionalNodeRoles ?? []];
+    const operators = createOperators(this, props, { infrastructureId, nodeRoles: launchable, principal, disabled });
     this.operators = operators.grantees;
     this.operatorRoles = operators.roles;
     this.operatorUsers = operators.users;
@@ -149,7 +150,8 @@ export class OpenShiftClusterIam extends Construct {
   /** What the policy of a key in `volumeKeys` must say, if another account owns the key: for the installer, the machine API and the EBS CSI driver. */
   public get volumeKeyPolicyStatements(): PolicyStatement[] {
     const operators = this.operatorRoles ?? this.operatorUsers;
-    return [this.installerRole, this.installerUser, operators?.machineApi, operators?.ebsCsi].flatMap((holder) => holder?.volumeKeyPolicyStatements ?? []);
+    const holders = [this.installerRole, this.installerUser, operators?.machineApi, operators?.ebsCsi];
+    return holders.flatMap((holder) => holder?.volumeKeyPolicyStatements ?? []);
   }
 
   private createInstaller(inputs: Inputs, props: OpenShiftClusterIamProps, wired: Partial<InstallerOptions> & RoleOptions & UserOptions): Installer {

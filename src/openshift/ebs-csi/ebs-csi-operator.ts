@@ -4,9 +4,9 @@ import { EbsCsiOperatorOptions } from './options';
 import { ebsCsiOperatorPermissions } from './permissions';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 import { UNUSED_KEY_ACTIONS } from '../left-out';
 import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
-import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 const EBS_CSI: OperatorDefinition<EbsCsiOperatorOptions> = {
   secret: { namespace: 'openshift-cluster-csi-drivers', name: 'ebs-cloud-credentials' },

@@ -1,6 +1,6 @@
 import { Plan, toCreate, toDestroy } from './plan';
-import { elb } from '../../permissions/actions';
 import { SERVICE_TAG } from '../../kubernetes/controller-manager/load-balancers';
+import { elb } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { residual } from '../../permissions/recipes';

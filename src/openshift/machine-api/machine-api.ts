@@ -4,9 +4,9 @@ import { MachineApiOptions } from './options';
 import { machineApiPermissions } from './permissions';
 import { Identity } from '../../identity/identity';
 import { RoleOptions, UserOptions } from '../../identity/options';
+import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 import { UNUSED_KEY_ACTIONS } from '../left-out';
 import { bind, OperatorDefinition, OperatorRole, OperatorUser } from '../operator';
-import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
 
 const MACHINE_API: OperatorDefinition<MachineApiOptions> = {
   secret: { namespace: 'openshift-machine-api', name: 'aws-cloud-credentials' },

@@ -1,12 +1,12 @@
 import { Annotations } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
 import { CredentialsRequest, readCredentialsRequests } from './credentials-requests';
+import { recordOf } from '../../permissions/record';
 import { expandAction } from '../../policy/actions/action-table';
 import { hasWildcard } from '../../policy/patterns';
-import { recordOf } from '../../permissions/record';
 import { PropError, quote } from '../../private/prop-error';
-import { OperatorRole, OperatorUser } from '../operator';
 import { warnOfUnknownProps } from '../../private/unknown-props';
+import { OperatorRole, OperatorUser } from '../operator';
 
 /** Properties of `OpenShiftReleaseCheck`. */
 export interface OpenShiftReleaseCheckProps {
