@@ -4,7 +4,7 @@ import { awscdk } from 'projen';
 export function configureCommand(project: awscdk.AwsCdkConstructLibrary): void {
   project.addTask('catalogue', {
     description: 'Regenerate the permission sets from which `explain` answers when it has no assembly',
-    exec: 'ts-node --transpileOnly scripts/generate-catalogue.ts',
+    exec: 'ts-node --transpileOnly scripts/catalogue/generate.ts',
     env: { CDK_VALIDATION: 'false' },
   });
   project.addTask('benchmark:explain', {

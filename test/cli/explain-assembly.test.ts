@@ -1,15 +1,22 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { CfnParameter, Stack } from 'aws-cdk-lib';
+import * as eks from 'aws-cdk-lib/aws-eks';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { ACCOUNT, decoded, denied, ec2Arn, findingIn, session } from './samples';
 import { env, karpenter, synth, synthApp } from './synth';
-import { ControllerManagerRole, Identity, IngressRole, MachineApiRole, WorkerInstanceRole } from '../../src';
-import { key, KEY_ARN, provider, REGION, role } from '../support/world';
+import * as library from '../../src';
+import {
+  ControllerManagerRole, EbsCsiDriverRole, Identity, IngressRole, KarpenterNodeRole, LoadBalancerControllerRole, MachineApiRole, WorkerInstanceRole,
+} from '../../src';
+import { catalogue } from '../../src/cli/explain/catalogue';
+import { formatYaml } from '../../src/private/yaml';
+import { key, KEY_ARN, provider, REGION, role, securityGroup } from '../support/world';
 
 describe('explain', () => {
   const CALLER = session('alpha-karpenter');
   const INSTANCE = ec2Arn('instance/i-0123456789abcdef0');
+  const QUEUE = `arn:aws:sqs:${REGION}:${ACCOUNT}:q`;
   const assembly = synth((stack) => karpenter(stack, { nodeRoles: [new WorkerInstanceRole(stack, 'Worker', { roleName: 'alpha-node' }).role] }));
   const explain = (log: string, folder = assembly) => findingIn(log, '--assembly', folder);
 
@@ -19,7 +26,7 @@ describe('explain', () => {
     ['a key, for a principal that is not in the assembly', denied(session('x'), 'kms:CreateGrant', KEY_ARN), 'kms', /A possible caller: Iam\/Karpenter.*`volumeKeys`/],
     ['a feature that is off', denied(CALLER, 'sqs:ReceiveMessage', `arn:aws:sqs:${REGION}:${ACCOUNT}:alpha`), 'missing-action', 'Set `interruptionQueue`'],
     ['an action of no feature', denied(CALLER, 's3:GetObject', 'arn:aws:s3:::a/b'), 'missing-action', 's3:GetObject on arn:aws:s3:::a/b to Iam/Karpenter'],
-    ['another node role', denied(CALLER, 'iam:PassRole', `arn:aws:iam::${ACCOUNT}:role/custom`), 'resource-mismatch', /<Iam\/Worker\/Role.Arn>.*`nodeRoles`/],
+    ['another node role', denied(CALLER, 'iam:PassRole', `arn:aws:iam::${ACCOUNT}:role/custom`), 'resource-mismatch', /role\/alpha-node and not.*Add \S+role\/custom to `nodeRoles`/],
     ['a type of resource behind a prop', denied(CALLER, 'ec2:RunInstances', ec2Arn('placement-group/a')), 'resource-mismatch', 'Set `placementGroupNames`'],
     ['another region', denied(CALLER, 'ec2:TerminateInstances', INSTANCE.replace(REGION, 'eu-west-1')), 'resource-mismatch', `${REGION}:${ACCOUNT}:instance/…`],
     ['an instance whose tags are not shown', denied(CALLER, 'ec2:TerminateInstances', INSTANCE), 'condition-mismatch', 'tag kubernetes.io/cluster/alpha is owned'],
@@ -87,7 +94,7 @@ describe('explain', () => {
       [
         'a record outside the domain',
         denied(session('ingress'), 'route53:ChangeResourceRecordSets', 'arn:aws:route53:::hostedzone/Z1'),
-        'condition-mismatch', /^(?!.*must take it in).*holds only ….alpha.example.com/,
+        'condition-mismatch', /^(?!.*hostedZones).*holds only ….alpha.example.com.*`additionalDomains`/,
       ],
       ['a launch error is the launcher\'s', 'Client error on launch', 'kms', /^(?!.*ControlPlane).*`volumeKeys` on Iam\/Machines/],
       ['a lost volume is the provisioner\'s', 'create volume: InvalidVolume.NotFound', 'unknown', /^(?!.*Machines).*`volumeKeys` on Iam\/ControlPlane/],
@@ -98,6 +105,65 @@ describe('explain', () => {
     ])('%s', async (_, log, cause, advice) => {
       expect(await explain(log, cluster)).toMatchObject({ cause, advice: expect.stringMatching(advice) });
     });
+  });
+
+  describe('advice that fits', () => {
+    const app = synth((stack) => {
+      const identity = Identity.irsa(provider(stack));
+      const cluster = eks.Cluster.fromClusterAttributes(stack, 'Cluster', { clusterName: 'alpha' });
+      new KarpenterNodeRole(stack, 'Nodes', { cluster, roleName: 'node', vpcCni: false });
+      new ControllerManagerRole(stack, 'Control', { clusterName: 'alpha', roleName: 'control', loadBalancers: false, volumeProvisioning: false, volumeAttachment: false });
+      new LoadBalancerControllerRole(stack, 'Balancers', { clusterName: 'alpha', identity, roleName: 'lbc', securityGroups: [securityGroup(stack, 'sg-0ccccccccccccccc3')] });
+      new EbsCsiDriverRole(stack, 'Volumes', { clusterName: 'alpha', identity, roleName: 'ebs', volumeKeys: [key(stack)] });
+      const own = new iam.Role(stack, 'Own', { assumedBy: new iam.AccountRootPrincipal(), roleName: 'own' });
+      own.addToPolicy(new iam.PolicyStatement({ effect: iam.Effect.DENY, actions: ['sqs:DeleteQueue'], resources: ['*'] }));
+      own.addToPolicy(new iam.PolicyStatement({ actions: ['sqs:DeleteQueue', 's3:PutObject'], resources: [QUEUE, 'arn:aws:s3:::b/${aws:PrincipalAccount}/*'] }));
+    });
+    const GROUP = ec2Arn('security-group/sg-1');
+    const NODE = session('node', 'i-0123456789abcdef0');
+    const fromVersion1 = { 'ec2:ResourceTag/ingress.k8s.aws/cluster': 'alpha', 'aws:RequestTag/elbv2.k8s.aws/cluster': 'alpha', 'aws:TagKeys': 'elbv2.k8s.aws/cluster' };
+
+    test.each<[string, string, string, RegExp]>([
+      [
+        'a tag on what exists, and not a tag at creation', JSON.stringify(decoded(session('lbc'), 'ec2:CreateTags', GROUP, fromVersion1)), 'condition-mismatch',
+        /^(?!.*CreateAction).*resource's tag elbv2.k8s.aws\/cluster is alpha.*create-tags --resources sg-1 --tags Key=elbv2.k8s.aws\/cluster,Value=alpha/,
+      ],
+      ['a list that is already set', denied(session('lbc'), 'ec2:AuthorizeSecurityGroupIngress', GROUP), 'condition-mismatch', /Add sg-1 to `securityGroups`.*aws ec2 create-tags/],
+      ['the same without a resource', denied(session('lbc'), 'ec2:AuthorizeSecurityGroupIngress'), 'unknown', /`securityGroups`/],
+      ['the same for a symptom', 'create volume: InvalidVolume.NotFound', 'unknown', /`volumeKeys` on Iam\/Volumes must take it in/],
+      ['a Helm value', denied(session('ebs'), 'ec2:CreateVolume', ec2Arn('volume/*')), 'condition-mismatch', /`controller.k8sTagClusterId`.*needs no change/],
+      ['the same for its tags', denied(session('ebs'), 'ec2:CreateTags', ec2Arn('volume/*')), 'condition-mismatch', /^(?!.*resource's tag).*`controller.k8sTagClusterId`/],
+      ['a node role that was narrowed', denied(NODE, 'ec2:CreateNetworkInterface'), 'missing-action', /^(?!.*`vpcCni`).*Do not widen.*VpcCniRole.*restart/],
+      ['a feature that was turned off', denied(session('control'), 'elasticloadbalancing:DescribeLoadBalancers'), 'missing-action', /^(?!.*Set `).*`loadBalancers`.*as you chose/],
+      [
+        'the CNI\'s event', 'Warning  MissingIAMPermissions  Unauthorized operation: failed to call\nec2:DescribeSubnets due to missing permissions.', 'missing-action',
+        /^(?!.*Balancers).*VPC CNI.*ec2:DescribeSecurityGroups/,
+      ],
+      [
+        'a first pull through a cache', denied(NODE, 'ecr:CreateRepository', `arn:aws:ecr:${REGION}:${ACCOUNT}:repository/cache/web`), 'missing-action',
+        /^(?!.*role of its own).*create them beforehand.*Add cache to `ecrCachePrefixes`/,
+      ],
+      ['Helm\'s namespace', 'namespaces "a" is forbidden: User "ci" cannot patch resource "namespaces" in API group "" in the namespace "a"', 'rbac', /^(?!.*Bind a).*drop --create-namespace/],
+      ['a Deny in the assembly', denied(session('own'), 'sqs:DeleteQueue', QUEUE, ''), 'explicit-deny', /Iam\/Own\/DefaultPolicy denies/],
+      ['a policy variable', denied(session('own'), 's3:PutObject', `arn:aws:s3:::b/${ACCOUNT}/x`), 'unknown', /the assembly allows this call/],
+    ])('%s', async (_, log, cause, advice) => {
+      expect(await explain(log, app)).toMatchObject({ cause, advice: expect.stringMatching(advice) });
+    });
+  });
+
+  test.each<[string, (message: object) => string]>([
+    ['as YAML', (message) => formatYaml([message])],
+    ['as YAML, under its command', (message) => `$ aws sts decode-authorization-message | yq -P\n${formatYaml([message])}`],
+    ['by --output yaml', (message) => `DecodedMessage: '${JSON.stringify(message).replace('"explicitDeny"', '\n  "explicitDeny"')}'\n`],
+    ['by --output json', (message) => JSON.stringify({ DecodedMessage: JSON.stringify(message) }, undefined, 4)],
+  ])('a decoded message with a bare action, saved %s', async (_, save) => {
+    expect(await explain(save(decoded(CALLER, 'TerminateInstances', INSTANCE, { 'ec2:ResourceTag/kubernetes.io/cluster/alpha': 'shared' }))))
+      .toMatchObject({ action: 'ec2:TerminateInstances', principal: CALLER, resource: INSTANCE, advice: expect.stringContaining('(it was shared)') });
+  });
+
+  test('the catalogue has every construct with permissions of its own', () => {
+    const constructs = Object.keys(library).filter((name) => /^(?!Workload|CredentialsRequest|Component|ServiceAccount).*(Role|User)$/.test(name));
+    expect(catalogue().flatMap((entry) => entry.constructs).sort()).toEqual(constructs.sort());
   });
 
   test('a string document, and an existing role', async () => {

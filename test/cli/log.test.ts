@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { formatYaml } from '../../src/private/yaml';
 import { run } from './run';
 import { ACCOUNT, decoded, denied, ec2Arn, findingIn, findingsIn, SAMPLES, scratch, session } from './samples';
 import { Denials, MAX_GROUPS } from '../../src/cli/log/log';
@@ -126,6 +127,32 @@ describe('CloudTrail', () => {
     event('PutBucketPolicy', { errorCode: 'AccessDenied', errorMessage: 'Access Denied' }, 's3'),
   ];
   const lookup = { Events: events.map((each) => ({ EventName: each.eventName, CloudTrailEvent: JSON.stringify(each) })) };
+  const texts = events.map((each) => JSON.stringify(each));
+  const table = (separator: string) => [
+    ['errorcode', 'errormessage', 'eventname', 'useridentity', 'eventsource', 'requestparameters'],
+    ...events.map((each: any) => [
+      each.errorCode, each.errorMessage, each.eventName, `{type=AssumedRole, arn=${CALLER}}`, each.eventSource, JSON.stringify(each.requestParameters),
+    ]),
+  ].map((cells) => `${cells.map((cell) => `"${(cell ?? '').replaceAll('"', '""')}"`).join(separator)}\n`).join('');
+
+  test('the console\'s table names the user, and a damaged row loses no other', async () => {
+    const rows = ['User name,Event source,Event name,Error code', 'bob,s3.amazonaws.com,CreateBucket,AccessDenied', 'cut,s3', 'carol,sqs.amazonaws.com,DeleteQueue,AccessDenied'];
+    const { stdout, stderr } = await run(['explain', '--json'], rows.join('\n'));
+    expect(JSON.parse(stdout).findings).toMatchObject([{ action: 's3:CreateBucket', principal: 'bob' }, { action: 'sqs:DeleteQueue', principal: 'carol' }]);
+    expect(stderr).toContain('A row of the table is cut short');
+  });
+
+  test('a table without errors says that it cannot show any', async () => {
+    expect((await run(['explain'], 'Event source,Event name\ns3.amazonaws.com,CreateBucket\n')).stderr).toContain('no column for the error code');
+  });
+
+  test.each([
+    ['rows without a header, whose error comes first', 'ok,ec2.amazonaws.com,DescribeVpcs\nAccessDenied,s3.amazonaws.com,CreateBucket\n'],
+    ['members without their braces', '"eventName": "DescribeVpcs",\n"eventName": "CreateBucket",\n"errorCode": "AccessDenied"'],
+    ['a sorted event that ends before its name', `${JSON.stringify(event('DescribeVpcs', {}))},{"errorCode":"AccessDenied","ev`],
+  ])('%s never blame a call that succeeded', async (_, log) => {
+    expect((await findingIn(log)).action).not.toBe('ec2:DescribeVpcs');
+  });
 
   test.each<[string, string | Buffer]>([
     ['a file', JSON.stringify({ Records: events })],
@@ -137,6 +164,17 @@ describe('CloudTrail', () => {
     ['an event to a line', events.map((each) => JSON.stringify(each)).join('\n')],
     ['indented events', events.map((each) => JSON.stringify(each, undefined, 2)).join('\n')],
     ['the output of lookup-events', JSON.stringify(lookup, undefined, 4)],
+    ['the same as YAML', formatYaml([lookup])],
+    ['the same as text', texts.map((text) => `EVENTS\tASIAEXAMPLE\t${text}\t1\n`).join('')],
+    ['a query for its events', JSON.stringify(texts, undefined, 4)],
+    ['the same as text, on one line', texts.join('\t')],
+    ['the same, cut short at both ends', texts.join('\t').slice(60, -2)],
+    ['events as YAML', formatYaml([{ Records: events }])],
+    ['events from CloudWatch Logs', texts.map((text) => `2026-01-01T00:00:00Z stream ${text}`).join('\n')],
+    ['events from EventBridge', events.map((detail) => JSON.stringify({ 'detail-type': 'AWS API Call via CloudTrail', detail })).join('')],
+    ['a table from Athena', table(',')],
+    ['a table with semicolons, under a title', `Events\n\n${table(';')}`],
+    ['a table with tabs', table('\t')],
   ])('%s', async (_, log) => {
     expect(await findingsIn(log)).toMatchObject([FACTS, { action: 's3:PutBucketPolicy', principal: CALLER, count: 1 }]);
   });
@@ -248,7 +286,7 @@ describe('a terminal', () => {
 
   test('gets progress, which is cleared at the end', async () => {
     const megabyte = Buffer.from(`INFO ${'.'.repeat(1018)}\n`.repeat(1024));
-    expect((await onTerminal(Array(17).fill(megabyte))).stderr).toBe('\rRead 16 MB\r\x1b[K');
+    expect((await onTerminal(Array(17).fill(megabyte))).stderr).toBe('\r\x1b[KRead 16 MB\r\x1b[K');
   });
 
   test('is sent no control characters from the log', async () => {

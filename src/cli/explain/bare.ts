@@ -4,7 +4,7 @@ import { describeOffers } from './from-catalogue';
 import { HIDDEN_DEPENDENCIES } from '../../permissions/hidden-dependencies';
 import { actionsLike } from '../log/activity';
 import { AwsDenial } from '../log/denial';
-import { listOf } from '../words';
+import { listOf } from '../../private/words';
 
 const DATA_EVENTS = {
   s3: 'Calls on a bucket\'s contents are only in a trail with data events. The bucket\'s policy or its KMS key may also be what refused.',

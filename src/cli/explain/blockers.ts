@@ -1,8 +1,8 @@
 import { Cause, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
+import { Principal } from '../../app-model/model';
 import { appliesTo } from '../../policy/document';
-import { Identity } from '../../app-model/identity';
 import { AwsDenial, PolicyType } from '../log/denial';
-import { listOf } from '../words';
+import { listOf } from '../../private/words';
 
 interface Blocker {
   readonly policy: string;
@@ -31,7 +31,7 @@ const DENIERS: Partial<Record<PolicyType, Blocker>> = {
 const UNNAMED: Blocker = { policy: 'a policy that the log does not name', who: 'the account\'s administrators' };
 
 /** Explains a refusal that no further permission can lift, and so never proposes one. */
-export function blocked(denial: AwsDenial, identity: Identity | undefined): Diagnosis | undefined {
+export function blocked(denial: AwsDenial, identity: Principal | undefined): Diagnosis | undefined {
   const { policyType = 'other', explicit, deniedBy, action, context } = denial;
   if (policyType === 'public-access') {
     return {
@@ -45,14 +45,14 @@ export function blocked(denial: AwsDenial, identity: Identity | undefined): Diag
   if (!blocker) {
     return undefined;
   }
-  const name = deniedBy ?? (policyType === 'boundary' ? identity?.boundary?.arn : undefined);
-  const ownDenies = policyType in BLOCKERS ? [] : identity?.grants.filter((grant) => grant.effect === 'Deny' && action && appliesTo(grant, action)) ?? [];
+  const name = deniedBy ?? (policyType === 'boundary' ? identity?.boundaries[0]?.policy.path : undefined);
+  const ownDenies = policyType in BLOCKERS ? [] : identity?.statements.filter((each) => each.effect === 'Deny' && action && appliesTo(each, action)) ?? [];
   return {
     cause: blocker.cause ?? (explicit ? 'explicit-deny' : 'unknown'),
     why: [
       `This call is stopped by ${explicit ? 'an explicit Deny in ' : ''}${blocker.policy}${name ? ` (${name})` : ''}.`,
       ...blocker === UNNAMED ? ['It may be an SCP, a permissions boundary, the caller\'s own policy or the resource\'s.'] : [],
-      ...ownDenies.length > 0 ? [`In the assembly, ${listOf(ownDenies.map(({ policy }) => policy))} denies this action.`] : [],
+      ...ownDenies.length > 0 ? [`In the assembly, ${listOf(ownDenies.map(({ policy }) => policy.path))} denies this action.`] : [],
       'More permissions for the caller would change nothing.',
     ],
     who: blocker.who,

@@ -1,4 +1,4 @@
-import { append } from '../../template/template';
+import { append } from '../../private/maps';
 
 /** One component's permissions, over all its configurations. `catalogue.json` is generated from the constructs. */
 export interface CatalogueEntry {
@@ -8,6 +8,10 @@ export interface CatalogueEntry {
   readonly serviceAccounts: readonly string[];
   /** Whether instances hold the role by default. */
   readonly forInstances: boolean;
+  /** The props that are on unless the user turns them off. */
+  readonly onByDefault: readonly string[];
+  /** The Helm values through which the controller learns its cluster's name. */
+  readonly clusterValues: readonly string[];
   readonly statements: readonly CatalogueStatement[];
   /** For the actions that only some configurations have, props that decide it. */
   readonly decidedBy: Readonly<Record<string, readonly string[] | undefined>>;
@@ -18,6 +22,8 @@ export interface CatalogueStatement {
   readonly reason: string;
   readonly prop?: string;
   readonly neededBy?: string;
+  /** The service whose linked role it lets AWS create. */
+  readonly linkedService?: string;
   /** The keys that its conditions test, other than the region. */
   readonly conditionKeys?: readonly string[];
   readonly anyResource?: boolean;
@@ -33,6 +39,10 @@ export function catalogue(): readonly CatalogueEntry[] {
   // The type import makes the compiler ship the file; `require` puts off reading it until now.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   return require('./catalogue.json') as typeof import('./catalogue.json');
+}
+
+export function entryFor(construct: string): CatalogueEntry | undefined {
+  return catalogue().find(({ constructs }) => constructs.includes(construct));
 }
 
 /** The construct to recommend: a role rather than its user twin. */

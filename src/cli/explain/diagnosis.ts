@@ -1,5 +1,7 @@
+import { Principal } from '../../app-model/model';
+import { shellWord } from '../../private/shell';
 import { AwsDenial } from '../log/denial';
-import { listOf } from '../words';
+import { listOf } from '../../private/words';
 
 export type Cause =
   | 'missing-action' | 'condition-mismatch' | 'resource-mismatch' | 'hidden-dependency' | 'trust' | 'scp' | 'boundary' | 'explicit-deny'
@@ -25,13 +27,13 @@ export function shown(pattern: string): string {
   return pattern.replace(/\*/g, '…');
 }
 
-export function props(names: readonly string[]): string {
-  return listOf(names.map((name) => `\`${name}\``), 'or');
+export function props(names: readonly string[], limit?: number): string {
+  return listOf(names.map((name) => `\`${name}\``), 'or', limit);
 }
 
-/** One word of a shell command. */
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replace(/'/g, '\'\\\'\'')}'`;
+/** `Prod/Karpenter (KarpenterIrsaRole)` */
+export function titleOf({ path, constructs }: Principal): string {
+  return constructs.length > 0 ? `${path} (${constructs.map(({ type }) => type).join(', ')})` : path;
 }
 
 /** How to learn what the log leaves out. */

@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
-import { findingOf } from './findings';
+import { explanationOf } from './explanation';
 import { findingsAsJson, findingsAsText } from './print';
+import { readAssembly } from '../../app-model/from-assembly';
+import { InputError } from '../../private/input-error';
 import { readFailure } from '../../private/text';
-import { readIdentities } from '../../app-model/assembly';
-import { ExitCode, inputPaths, STANDARD_INPUT, Subcommand, untilAborted } from '../command';
+import { ExitCode, inputPaths, Io, STANDARD_INPUT, Subcommand, untilAborted } from '../command';
 import { Denials } from '../log/log';
 import { painter, Progress, warn } from '../terminal';
 
@@ -27,23 +28,40 @@ export const explain: Subcommand = {
 
   async run(command, io) {
     const { assembly, json } = command.opts<{ assembly?: string; json?: boolean }>();
-    const identities = assembly === undefined ? undefined : readIdentities(assembly);
-    const denials = new Denials();
+    const app = assembly === undefined ? undefined : readAssembly(assembly);
     const interrupt = io.catchInterrupt?.();
-    const progress = new Progress(io.stderr);
-    for (const path of inputPaths(command.args, io)) {
-      const source = path === '-' ? STANDARD_INPUT : path;
-      try {
-        await denials.read(progress.of(untilAborted<Uint8Array>(path === '-' ? io.stdin : fs.createReadStream(path), interrupt)), source);
-      } catch (error) {
-        throw readFailure(error, source);
-      } finally {
-        progress.clear();
-      }
-    }
-    const findings = denials.groups.map((group) => findingOf(group, identities));
-    io.stdout.write(json ? findingsAsJson(findings) : findingsAsText(findings, painter(io.stdout)));
+    const denials = await readLogs(inputPaths(command.args, io), io, interrupt);
+    const explanations = denials.groups.map((group) => explanationOf(group, app));
+    io.stdout.write(json ? findingsAsJson(explanations) : findingsAsText(explanations, painter(io.stdout)));
     denials.warnings.forEach((warning) => warn(io.stderr, warning));
+    if (interrupt?.aborted) {
+      warn(io.stderr, 'Stopped by Ctrl-C. The rest of the input was not read.');
+    }
     return interrupt?.aborted ? ExitCode.INTERRUPTED : ExitCode.DONE;
   },
 };
+
+async function readLogs(paths: readonly string[], io: Io, interrupt: AbortSignal | undefined): Promise<Denials> {
+  const denials = new Denials();
+  const progress = new Progress(io.stderr);
+  const empty: string[] = [];
+  for (const path of paths) {
+    const source = path === '-' ? STANDARD_INPUT : path;
+    try {
+      const bytes = (): AsyncIterable<Uint8Array> => progress.of(untilAborted<Uint8Array>(path === '-' ? io.stdin : fs.createReadStream(path), interrupt));
+      if (!interrupt?.aborted && !await denials.read(bytes(), source)) {
+        empty.push(source);
+      }
+    } catch (error) {
+      throw readFailure(error, source);
+    } finally {
+      progress.clear();
+    }
+  }
+  // A quiet pod's log is empty, which is no reason to lose the others.
+  if (empty.length === paths.length && !interrupt?.aborted) {
+    throw new InputError(empty[0], 'It is empty. Give a log or an error message.');
+  }
+  empty.forEach((source) => denials.warnings.add(`${source}: It is empty.`));
+  return denials;
+}

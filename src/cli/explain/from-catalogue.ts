@@ -1,8 +1,10 @@
 import { nameOf, Offer, offersOf } from './catalogue';
-import { Cause, Diagnosis, NamedDenial, nextStep, POLICY_OWNER, props, shellWord, shown } from './diagnosis';
+import { Cause, Diagnosis, NamedDenial, nextStep, POLICY_OWNER, props, shown } from './diagnosis';
 import { hiddenBehind, linkedServiceOf } from './hidden';
 import { actionTableDate, findAction, isUnscopable } from '../../policy/actions/action-table';
-import { listOf, unique } from '../words';
+import { requestTagOf } from '../../policy/conditions';
+import { shellWord } from '../../private/shell';
+import { listOf, unique } from '../../private/words';
 
 /** What the library's own permission sets say about a denial, when the caller's policies are not at hand. */
 export function fromCatalogue(denial: NamedDenial): Diagnosis {
@@ -46,8 +48,11 @@ export function fromCatalogue(denial: NamedDenial): Diagnosis {
       ...offers.length > 0 ? describeOffers(action, offers) : [
         `No construct of this library needs ${action}. If the caller should make this call, add that one action to its policy`
         + `${hasNoScope ? '' : `, for ${resource && !resource.includes('*') ? resource : 'the resources that it works on'}`}.`,
+        'For a workload of your own, the construct WorkloadRole writes a role from a list of permissions.',
       ],
       ...cause === 'unknown' && keys.length > 0 && offers.length <= 2 ? [`Compare the request with the policy's conditions. The library's own statements test ${listOf(keys.map(shown))}.`] : [],
+      ...cause === 'unknown' && offers.length === 1 && keys.some(requestTagOf) && entries[0].clusterValues.length > 0
+        ? [`The controller tags what it creates with the name in the Helm value ${props(entries[0].clusterValues)}, so check that first.`] : [],
       ...action === 'iam:CreateRole' ? ['An account may admit only roles with a certain boundary or path: see the props `permissionsBoundary` and `path`.'] : [],
       ...cause === 'unknown' && !context && (denial.encodedMessage !== undefined || resource === undefined) ? [nextStep(denial)] : [],
     ],
@@ -70,16 +75,16 @@ export function describeOffers(action: string, offers: readonly Offer[]): string
   return [`This library grants ${action} in ${listOf(names, 'and', 6)}.`, ...reasons.length === 1 ? reasons : []];
 }
 
-/** The components that grant the action. If the principal's name holds the name of some, as `prod-karpenter` does, only those. */
+/** The components that grant the action. If the principal's name or the user agent holds the name of some, as `prod-karpenter` does, only those. */
 export function likelyOffers(denial: NamedDenial): readonly Offer[] {
-  const { action, principal = '' } = denial;
+  const { action, principal = '', userAgent = '' } = denial;
   const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
   const linkedService = linkedServiceOf(denial);
   const offers = offersOf(action)
-    .map((offer) => ({ ...offer, statements: offer.statements.filter(({ reason }) => !linkedService || reason.includes(linkedService)) }))
+    .map((offer) => ({ ...offer, statements: offer.statements.filter((each) => !linkedService || each.linkedService === linkedService) }))
     .filter(({ statements }) => statements.length > 0);
   const named = offers.filter(({ entry }) => entry.constructs.some((name) => (
-    squeezed(principal).includes(squeezed(name.replace(/(Driver|Instance)?(Role|User)$/, '')))
+    squeezed(`${principal} ${userAgent}`).includes(squeezed(name.replace(/(Driver|Instance)?(Role|User)$/, '')))
   )));
   return named.length > 0 ? named : offers;
 }

@@ -1,7 +1,7 @@
 import { offersOf } from './catalogue';
 import { NamedDenial } from './diagnosis';
 import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES, HiddenDependency } from '../../permissions/hidden-dependencies';
-import { listOf } from '../words';
+import { listOf } from '../../private/words';
 
 /** The names by which people know the services that act as their caller. */
 const SERVICE_NAMES: Record<string, string | undefined> = { elasticloadbalancing: 'Elastic Load Balancing (ELB)', autoscaling: 'Auto Scaling' };

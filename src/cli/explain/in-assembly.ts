@@ -1,164 +1,137 @@
-import { offersOf } from './catalogue';
-import { coversResource, passes, testsRegion, testsRoute, valuesOf } from './coverage';
-import { APP_OWNER, Diagnosis, NamedDenial, nextStep, props, shown } from './diagnosis';
+import { demand, testsRegion, testsRoute, testsTag, unmetDemand } from './demands';
+import { APP_OWNER, Diagnosis, NamedDenial, nextStep, shown, titleOf } from './diagnosis';
 import { hiddenBehind } from './hidden';
-import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../policy/conditions';
-import { appliesTo, Condition } from '../../policy/document';
-import { Grant, Identity, titleOf } from '../../app-model/identity';
-import { asPattern } from '../../app-model/linker';
-import { listOf, unique } from '../words';
+import { byConfiguration, grantByHand, propsInPlay, remedies } from './remedies';
+import { requestOf } from './request';
+import { LinkedStatement, Principal } from '../../app-model/model';
+import { resourceTagOf } from '../../policy/conditions';
+import { appliesTo } from '../../policy/document';
+import { evaluate } from '../../policy/evaluate';
+import { Request } from '../../policy/request';
+import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
+import { replacePlaceholders } from '../../policy/text';
+import { fieldsOf } from '../../preflight/place';
+import { listOf, unique } from '../../private/words';
 
 type Answer = Omit<Diagnosis, 'who'>;
+type Match = StatementMatch<LinkedStatement>;
 
 const DEPLOYED = 'This holds if the assembly is what is deployed: `cdk diff` shows whether it is.';
 
 /** Compares a denial with what the assembly gives the caller. */
-export function inAssembly(denial: NamedDenial, identity: Identity, identities: readonly Identity[]): Diagnosis {
-  const grants = identity.grants.filter((grant) => grant.effect === 'Allow' && appliesTo(grant, denial.action));
-  const answer = grants.length === 0 ? actionIsMissing(denial, identity) : actionIsGranted(denial, identity, grants, identities);
-  return { ...answer, who: APP_OWNER };
+export function inAssembly(denial: NamedDenial, identity: Principal): Diagnosis {
+  const request = requestOf(denial, identity);
+  const matches = new RequestMatcher(request).match(identity.statements).filter(({ statement }) => statement.effect === 'Allow');
+  return { ...matches.length === 0 ? actionIsMissing(denial, identity, request) : actionIsGranted(denial, identity, request, matches), who: APP_OWNER };
 }
 
-/** The advice to set the props that are off and would grant the call. */
-export function setProps({ action, resource }: NamedDenial, { components }: Identity): string[] {
-  return components.flatMap(({ path, available }) => {
-    const fitting = available.filter(({ actions, resources }) => (
-      actions.includes(action) && coversResource({ resources: [...resources], notResources: [] }, resource, []) !== false
-    ));
-    const names = unique(fitting.flatMap(({ prop }) => prop ?? []));
-    const advice = fitting.every(({ inverse }) => inverse)
-      ? `${props(names)} on ${path} takes this away. Remove it and deploy, or configure the program to do without the call.`
-      : `Set ${props(names)} on ${path}, and deploy.`;
-    return names.length > 0 ? [advice, ...names.length === 1 ? [fitting[0].reason] : []] : [];
-  });
+/** The denial, with the Deny or the boundary of the assembly that surely refuses it, where the log blames no policy. */
+export function withBlocker(denial: NamedDenial, identity: Principal): NamedDenial {
+  if (denial.explicit || (denial.policyType ?? 'other') !== 'other') {
+    return denial;
+  }
+  const { verdict, isByBoundary } = evaluate(identity.permissions, requestOf(denial, identity));
+  return verdict === 'explicit-deny' || isByBoundary
+    ? { ...denial, policyType: isByBoundary ? 'boundary' : 'identity', explicit: verdict === 'explicit-deny' }
+    : denial;
 }
 
-function actionIsMissing(denial: NamedDenial, identity: Identity): Answer {
-  const { action } = denial;
-  const hidden = hiddenBehind(denial, (call) => identity.grants.some((grant) => appliesTo(grant, call)));
-  const byProp = setProps(denial, identity);
-  const byConfiguration = identity.components.flatMap(({ construct, path }) => offersOf(action)
-    .filter(({ entry }) => entry.constructs.includes(construct) && entry.decidedBy[action])
-    .flatMap(({ entry, statements }) => [
-      `${props(entry.decidedBy[action]!)} on ${path} decides whether it is granted. Make that match what runs in the cluster, and deploy.`,
-      statements[0].reason,
-    ]));
-  const unseen = identity.definedAs ? identity.outsidePolicies : ['those that it has outside this app'];
+function actionIsMissing(denial: NamedDenial, identity: Principal, request: Request): Answer {
+  const hidden = hiddenBehind(denial, (call) => identity.statements.some((statement) => appliesTo(statement, call)));
+  const unread = identity.resource ? identity.permissions.unread ?? [] : ['those that it has outside this app'];
   return {
     cause: hidden?.isCertain ? 'hidden-dependency' : 'missing-action',
     why: [
-      `${titleOf(identity)} has no statement for ${action}.`,
+      `${titleOf(identity)} has no statement for ${denial.action}.`,
       ...hidden ? [hidden.sentence] : [],
-      ...unseen.length > 0 ? [`These policies could not be read: ${listOf(unseen)}.`] : [],
+      ...unread.length > 0 ? [`These policies could not be read: ${listOf(unread)}.`] : [],
     ],
-    how: byProp.length > 0 ? byProp : byConfiguration.length > 0 ? byConfiguration : [grantByHand(denial, identity)],
+    how: firstOf(remedies(request, identity, []), byConfiguration(denial, identity), [grantByHand(denial, identity)]),
   };
 }
 
-function actionIsGranted(denial: NamedDenial, identity: Identity, grants: readonly Grant[], identities: readonly Identity[]): Answer {
+function actionIsGranted(denial: NamedDenial, identity: Principal, request: Request, matches: readonly Match[]): Answer {
   const { action, resource } = denial;
   const holder = `${titleOf(identity)} has ${action}`;
-  const byProp = setProps(denial, identity);
-  const checks = grants.map((grant) => ({
-    grant,
-    onResource: coversResource(grant, resource, identities),
-    failed: grant.conditions.filter((condition) => passes(condition, denial) === false),
-    open: grant.conditions.filter((condition) => passes(condition, denial) === undefined && !testsRegion(condition)),
-  }));
-  const propsOf = (candidates: readonly Grant[]): string => listOf(candidates.flatMap(({ component, rationale }) => (
-    rationale?.prop && !rationale.inverse ? `\`${rationale.prop}\` on ${component!.path}` : []
-  )), 'or');
-  const widen = (candidates: readonly Grant[]): string[] => (
-    [...byProp, ...propsOf(candidates) ? [`If the call is right, ${propsOf(candidates)} must take it in. Change that, and deploy.`] : []]
-  );
-  // A statement's prop may decide its resources or its presence, and have no say in its conditions.
-  const loosen = (candidates: readonly Grant[]): string[] => [...byProp, ...propsOf(candidates) ? [`See also ${propsOf(candidates)}.`] : []];
-
-  const onResource = checks.filter((check) => check.onResource !== false);
+  const onResource = matches.filter((match) => match.resource !== false);
   if (onResource.length === 0) {
-    const isAlike = (pattern: string): boolean => !pattern.startsWith('arn:') || typeOf(pattern) === typeOf(resource!);
-    const alike = grants.filter((grant) => grant.resources.some(isAlike));
-    const nearest = alike.length > 0 ? alike : grants;
-    const patterns = nearest.flatMap(({ resources }) => resources).filter((pattern) => alike.length === 0 || isAlike(pattern));
-    const how = alike.length > 0 || byProp.length === 0 ? widen(nearest) : byProp;
+    const patterns = matches.flatMap(({ statement }) => statement.resources);
+    const alike = patterns.filter((pattern) => typeOf(pattern) === typeOf(resource!));
     return {
       cause: 'resource-mismatch',
-      why: [`${holder}, but on ${listOf(patterns.map(shown))} and not on ${shown(resource!)}.`],
-      how: how.length > 0 ? how : ['Check the cluster name, the account and the region that the construct was given.', grantByHand(denial, identity)],
+      why: [`${holder}, but on ${listOf(firstOf(alike, patterns, ['other resources']).map(shown))} and not on ${shown(resource!)}.`],
+      how: firstOf(remedies(request, identity, matches), ['Check the cluster name, the account and the region that the construct was given.', grantByHand(denial, identity)]),
     };
   }
 
-  const possible = onResource.filter(({ failed }) => failed.length === 0);
-  const comply = 'Make the request or the resource meet that, and check the names that the construct was given.';
+  const fitting = onResource.filter((match) => canApply(match, resource));
+  const candidates = firstOf(fitting, onResource);
+  const advice = (): string[] => firstOf(remedies(request, identity, [...candidates, ...matches.filter((match) => match.resource === false)]),
+    ['Make the request or the resource meet that, and check the names that the construct was given.']);
+  const possible = candidates.filter((match) => failedIn(match).length === 0);
   if (possible.length === 0) {
-    const [{ grant, failed }] = [...onResource].sort((a, b) => a.failed.length - b.failed.length);
-    return {
-      cause: 'condition-mismatch',
-      why: [`${holder}, but only if ${failed.map((condition) => `${demand(condition)} (${found(valuesOf(condition, denial)!)})`).join(' and ')}.`],
-      how: [comply, ...loosen([grant])],
-    };
+    // A tag can be put right. Any other failed condition shows that the statement is for another kind of call.
+    const distance = (match: Match): number => failedIn(match).reduce((sum, { condition }) => sum + (testsTag(condition) ? 1 : 3), 0);
+    const [nearest] = [...candidates].sort((a, b) => distance(a) - distance(b));
+    return { cause: 'condition-mismatch', why: [`${holder}, but only if ${failedIn(nearest).map(unmetDemand).join(' and ')}.`], how: advice() };
   }
 
-  const allowing = possible.find((check) => check.onResource && check.open.every(testsRoute));
+  const allowing = possible.find((match) => match.resource && openIn(match).every(testsRoute));
   if (allowing) {
-    const proviso = allowing.open.length > 0 ? `, provided that ${allowing.open.map(demand).join(' and ')}` : '';
+    return isAllowed(holder, allowing, identity);
+  }
+  if (request.resource === undefined) {
     return {
       cause: 'unknown',
-      why: [`${holder}, and as far as the log shows, the assembly allows this call${proviso}.`],
-      how: [
-        'Run `cdk diff`, and deploy if the stack is behind. IAM takes some seconds to apply a change.',
-        `Otherwise look at the region of the call, at ${identity.boundary ? `the boundary ${identity.boundary.arn}, at ` : ''}SCPs, and at the resource's own policy.`,
-      ],
+      why: [`${holder} on some resources and conditions, and the log does not say which resource was refused.`],
+      how: [...propsInPlay(action, identity), nextStep(denial)],
     };
   }
-
-  const demands = unique(possible.map(({ grant, onResource: isCertain, open }) => [
-    ...isCertain || resource === undefined ? [] : [`the resource is ${listOf(grant.resources.map(shown), 'or')}`],
-    ...open.map(demand),
-  ].join(' and '))).filter((text) => text !== '');
-  const isCondition = resource !== undefined && possible.every(({ open }) => open.length > 0) && possible.some((check) => check.onResource);
+  const demands = unique(possible.map((match) => [
+    ...match.resource ? [] : [`the resource is ${listOf(match.statement.resources.map(shown), 'or')}`],
+    ...openIn(match).map(demand),
+  ].join(' and ')));
   return {
-    cause: isCondition ? 'condition-mismatch' : 'unknown',
-    why: resource === undefined
-      ? [`${holder} on some resources and conditions, and the log does not say which resource was refused.`]
-      : [`${holder}, but only if ${demands.join(', or if ')}.`, DEPLOYED],
+    cause: possible.every((match) => openIn(match).length > 0) && possible.some((match) => match.resource) ? 'condition-mismatch' : 'unknown',
+    why: [`${holder}, but only if ${demands.join(', or if ')}.`, DEPLOYED],
+    how: [...advice(), ...denial.encodedMessage !== undefined && !denial.context ? [nextStep(denial)] : []],
+  };
+}
+
+function isAllowed(holder: string, match: Match, { boundaries: [boundary] }: Principal): Answer {
+  const provisos = [...openIn(match).map(demand), ...match.statement.onlyIf ?? []];
+  return {
+    cause: 'unknown',
+    why: [`${holder}, and as far as the log shows, the assembly allows this call${provisos.length > 0 ? `, provided that ${provisos.join(' and ')}` : ''}.`],
     how: [
-      ...resource === undefined ? [] : [comply],
-      ...resource === undefined ? propsInPlay(identity, action) : (isCondition ? loosen : widen)(possible.map(({ grant }) => grant)),
-      ...resource === undefined || denial.encodedMessage !== undefined ? [nextStep(denial)] : [],
+      'Run `cdk diff`, and deploy if the stack is behind. IAM takes some seconds to apply a change.',
+      `Otherwise look at the region of the call, at ${boundary ? `the boundary ${boundary.policy.path}, at ` : ''}SCPs, and at the resource's own policy.`,
     ],
   };
 }
 
-function propsInPlay({ components }: Identity, action: string): string[] {
-  const names = components.flatMap(({ available }) => available.flatMap(({ actions, prop }) => (prop && actions.includes(action) ? prop : [])));
-  return names.length > 0 ? [`If the call names something that ${props(names)} would list or turn on, set that prop.`] : [];
+/** Tagging at creation is not for what exists, and a resource's tags are not for what is being created. */
+function canApply({ conditions }: Match, resource = ''): boolean {
+  return !conditions.some(({ condition: { key }, holds }) => (
+    /:CreateAction$/i.test(key) ? holds === false : resource.endsWith('/*') && resourceTagOf(key) !== undefined && holds !== true
+  ));
 }
 
-function grantByHand({ action, resource }: NamedDenial, { kind, path, components }: Identity): string {
-  const target = resource?.startsWith('arn:') && !resource.includes('*') ? resource : 'the resources that it needs';
-  return `${components.length > 0 ? 'No prop grants this. ' : ''}If the call is right, add ${action} on ${target} to ${path} `
-    + `with \`${kind}.addToPrincipalPolicy()\`, and deploy.`;
+function failedIn({ conditions }: Match): Match['conditions'] {
+  return conditions.filter(({ holds }) => holds === false);
+}
+
+function openIn({ conditions }: Match): LinkedStatement['conditions'] {
+  return conditions.filter(({ condition, holds }) => holds === undefined && !testsRegion(condition)).map(({ condition }) => condition);
+}
+
+/** The first of these lists that is not empty. */
+function firstOf<Item>(...lists: Item[][]): Item[] {
+  return lists.find((list) => list.length > 0) ?? [];
 }
 
 /** `ec2 instance`, from an ARN. */
 function typeOf(arn: string): string {
-  const [, , service, , , resource = ''] = asPattern(arn).split(':');
+  const { service, resource } = fieldsOf(replacePlaceholders(arn, () => '*'));
   return `${service} ${service === 's3' ? '' : resource.split('/')[0]}`;
-}
-
-/** A condition in words. */
-function demand(condition: Condition): string {
-  const { operator, key, values } = condition;
-  const [resourceTag, requestTag] = [resourceTagOf(key), requestTagOf(key)];
-  const subject = resourceTag ? `the resource's tag ${resourceTag}` : requestTag ? `the request's tag ${requestTag}` : key;
-  if (acceptsAnyValue(condition)) {
-    return `${subject} is ${demandsAbsence(condition) || isNegated(condition) ? 'absent' : 'present'}`;
-  }
-  const verb = (operator.startsWith('ForAllValues:') ? ['holds only', 'never holds'] : ['is', 'is not'])[Number(isNegated(condition))];
-  return `${subject} ${verb} ${listOf(values.map(shown), 'or', 8)}${operator.endsWith('IfExists') ? ' or absent' : ''}`;
-}
-
-function found(values: readonly string[]): string {
-  return values.length === 0 ? 'it was absent' : `it was ${listOf(values.map(shown))}`;
 }

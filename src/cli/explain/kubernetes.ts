@@ -1,11 +1,18 @@
-import { Diagnosis, shellWord, shown } from './diagnosis';
+import { Diagnosis, shown } from './diagnosis';
+import { shellWord } from '../../private/shell';
 import { DEFAULT_SCCS, Scc } from '../../rbac/private/default-sccs';
 import { KubernetesDenial } from '../log/denial';
-import { listOf } from '../words';
+import { listOf } from '../../private/words';
 
 const ADMINISTRATOR = 'an administrator of the cluster';
 const DERIVE = 'For a Helm release, `cdk-k8s-least-privilege rbac` and the construct HelmInstallerRbac derive all the rules from the chart.';
 const CHOOSE = '`cdk-k8s-least-privilege rbac --scc` picks the tightest SCC from the chart\'s render, and the construct SccBinding binds it.';
+
+const CREATE_NAMESPACE = [
+  'If the caller is Helm, drop --create-namespace: with it, Helm writes the namespace even if that exists. Have an administrator create one that does not.',
+  'Only a chart that has a Namespace among its own objects needs this right, and `cdk-k8s-least-privilege rbac` then derives it by name.',
+  'Any other caller needs a role with this verb on namespaces, which also lets it change their Pod Security level.',
+];
 
 /** The fields by which a pod reaches its host, with what an SCC must admit for each. No change of IDs gets round these. */
 const HOST_ACCESS: Record<string, keyof Scc | undefined> = {
@@ -96,6 +103,9 @@ function verbIsMissing({ action, resource, principal, namespace }: KubernetesDen
   if (principal === 'system:anonymous' || principal.startsWith('system:node:')) {
     const whose = principal === 'system:anonymous' ? 'no credentials' : 'a node\'s credentials';
     return { cause: 'rbac', why, who: 'whoever configures the caller', how: [`The call came with ${whose}. Bind nothing to that user: fix the caller's identity.`] };
+  }
+  if (resource === 'namespaces' && ['create', 'patch'].includes(action)) {
+    return { cause: 'rbac', why, who: `whoever runs Helm, or ${ADMINISTRATOR}`, how: CREATE_NAMESPACE };
   }
   const [type, subresource] = resource.split('/');
   const check = ['kubectl auth can-i', shellWord(action), shellWord(type || resource), ...type && subresource ? ['--subresource', shellWord(subresource)] : [],

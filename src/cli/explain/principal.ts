@@ -1,61 +1,42 @@
 import { nameOf, offersOf } from './catalogue';
-import { Diagnosis } from './diagnosis';
-import { describeOffers } from './from-catalogue';
+import { Diagnosis, NamedDenial } from './diagnosis';
+import { describeOffers, likelyOffers } from './from-catalogue';
+import { wasTurnedOff } from './remedies';
+import { Principal } from '../../app-model/model';
 import { appliesTo } from '../../policy/document';
-import { matchesPattern } from '../../policy/patterns';
-import { Identity, isInstanceRole } from '../../app-model/identity';
-import { asPattern } from '../../app-model/linker';
+import { callerNamed, isPrincipal } from '../../preflight/callers';
+import { listOf } from '../../private/words';
 import { AwsDenial } from '../log/denial';
-import { listOf } from '../words';
-
-const IAM_ARN = /^arn:[^:]+:(?:iam|sts)::([^:]*):(?:assumed-(role)\/([^/]+)|(role|user)\/(?:.*\/)?([^/]+)$)/;
-const LONGEST_NAME = 64;
 
 /** The identity behind the ARN of a role, a user or a session, if exactly one fits. */
-export function identityNamed(arn: string | undefined, identities: readonly Identity[]): Identity | undefined {
-  const [, account, assumed, assumedName, kind = assumed, name = assumedName] = IAM_ARN.exec(arn ?? '') ?? [];
-  const matches = identities.filter((identity) => identity.kind === kind && hasName(identity, name));
+export function identityNamed(arn: string | undefined, identities: readonly Principal[]): Principal | undefined {
+  const caller = callerNamed(arn ?? '');
   // People change account numbers when they paste, so one only rules a role out if it looks real.
-  const inAccount = matches.filter((identity) => identity.account === undefined || identity.account === account || !/^\d{12}$/.test(account));
-  return inAccount.length === 1 ? inAccount[0] : undefined;
+  const matches = caller ? identities.filter((each) => isPrincipal(/^\d{12}$/.test(caller.account) ? caller : { ...caller, account: undefined }, each)) : [];
+  return matches.length === 1 ? matches[0] : undefined;
 }
 
-function hasName({ name, definedAs }: Identity, actual: string): boolean {
-  if (name === undefined) {
-    return definedAs !== undefined && isGeneratedName(actual, definedAs.stackName, definedAs.logicalId);
-  }
-  // A name that is nothing but a deploy-time value would fit anyone.
-  const pattern = asPattern(name);
-  return /[^*]/.test(pattern) && matchesPattern(pattern.toLowerCase(), actual.toLowerCase());
-}
-
-/** CloudFormation writes `stack-LogicalId-RANDOM`, and shortens the first two to fit. A nested stack's name has a random end too. */
-function isGeneratedName(actual: string, stackName: string, logicalId: string): boolean {
-  const [, stack, id] = /^(.+)-([A-Za-z\d]+)-[A-Za-z\d]{12,13}$/.exec(actual) ?? [];
-  if (stack === undefined) {
-    return false;
-  }
-  const fits = (part: string, whole: string): boolean => part === whole || (actual.length >= LONGEST_NAME - 1 && whole.startsWith(part));
-  return fits(id, logicalId) && (fits(stack, stackName) || stack.replace(/-[A-Z\d]{0,13}$/, '') === stackName);
+export function isInstanceRole({ trust }: Principal): boolean {
+  return trust?.statements.some(({ effect, principals }) => effect === 'Allow' && principals.some(({ id }) => id.startsWith('ec2.'))) ?? false;
 }
 
 /** The identities of the assembly that have to do with an action, for when the log does not say who called. */
-export function candidatesFor(action: string, identities: readonly Identity[]): Identity[] {
-  const constructs = offersOf(action).flatMap(({ entry }) => entry.constructs);
-  return identities.filter(({ components }) => components.some(({ construct, available }) => (
-    constructs.includes(construct) || available.some(({ actions }) => actions.includes(action))
+export function candidatesFor(denial: NamedDenial, identities: readonly Principal[]): Principal[] {
+  const types = likelyOffers(denial).flatMap(({ entry }) => entry.constructs);
+  return identities.filter(({ constructs, statements }) => constructs.some(({ type }) => (
+    types.includes(type) || (type === 'WorkloadRole' && statements.some((statement) => appliesTo(statement, denial.action)))
   )));
 }
 
 /** Notices a call that was made with a node's credentials, although nodes have no use for it. */
-export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identity | undefined): Diagnosis | undefined {
+export function podOnNodeRole({ principal, action }: AwsDenial, identity: Principal | undefined): Diagnosis | undefined {
   const [, role, instance] = /:assumed-role\/([^/]+)\/(i-[\da-f]{8,17})$/.exec(principal ?? '') ?? [];
   if (instance === undefined || action === undefined || isForInstance(action, role, identity)) {
     return undefined;
   }
   const owners = offersOf(action).filter(({ entry }) => entry.serviceAccounts.length > 0)
     .map(({ entry }) => `${nameOf(entry)} (service account ${entry.serviceAccounts[0]})`);
-  const forInstances = identity?.components.length ? [] : offersOf(action).filter(({ entry }) => entry.forInstances);
+  const forInstances = identity?.constructs.length ? [] : offersOf(action).filter(({ entry }) => entry.forInstances);
   return {
     cause: 'missing-action',
     why: [
@@ -65,7 +46,7 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identi
     who: 'whoever installs the workload',
     how: [
       'Do not widen the node role: every pod on the node would share the permission.',
-      `Give the pod's service account a role of its own${owners.length > 0 ? `, such as ${listOf(owners, 'or')}` : ''}.`,
+      `Give the pod's service account a role of its own, such as ${owners.length > 0 ? listOf(owners, 'or') : 'a WorkloadRole'}.`,
       'If it has one, check its eks.amazonaws.com/role-arn annotation, Pod Identity association or credentials Secret, and restart the pod.',
       ...forInstances.length > 0
         ? [`The exception is a program that is meant to use its instance's role, such as the cloud controller. ${describeOffers(action, forInstances)[0]}`]
@@ -75,9 +56,10 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Identi
 }
 
 /** Whether it is normal for an instance's own role to make this call. */
-function isForInstance(action: string, role: string, identity: Identity | undefined): boolean {
-  if (identity?.components.length && isInstanceRole(identity)) {
-    return identity.grants.some((grant) => appliesTo(grant, action)) || candidatesFor(action, [identity]).length > 0;
+function isForInstance(action: string, role: string, identity: Principal | undefined): boolean {
+  if (identity?.constructs.length && isInstanceRole(identity)) {
+    const offered = identity.constructs.flatMap(({ available }) => available).filter(({ construct, rationale }) => !wasTurnedOff(construct, rationale.prop ?? ''));
+    return [...identity.statements, ...offered].some((statement) => appliesTo(statement, action));
   }
   // Only the role's name tells a control plane from a worker, which has no more than what several kinds of node share.
   const holders = offersOf(action).filter(({ entry }) => entry.forInstances).length;

@@ -1,9 +1,9 @@
 import { offersOf } from './catalogue';
 import { APP_OWNER, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { createLinkedRole, describeOffers } from './from-catalogue';
-import { setProps } from './in-assembly';
+import { propsGranting } from './remedies';
+import { Principal } from '../../app-model/model';
 import { appliesTo } from '../../policy/document';
-import { Identity } from '../../app-model/identity';
 import { AwsDenial, Symptom } from '../log/denial';
 
 /** The first thing that EBS asks of a key. */
@@ -13,12 +13,12 @@ export const KEY_POLICY = 'The key must be enabled, and its key policy must admi
 export const KEY_OWNERS = `${APP_OWNER}, and the key's owner`;
 
 /** Explains a failure that does not name the action that was refused. */
-export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: readonly Identity[]): Diagnosis {
+export function fromSymptom(symptom: Symptom, denial: AwsDenial, identities: readonly Principal[]): Diagnosis {
   /** @param call one that the caller must hold, to leave out the identities that cannot have been it */
   const granting = (action: string, lead: string, call?: string): string[] => {
     const inApp = identities
-      .filter(({ grants }) => !call || grants.some((grant) => appliesTo(grant, call)))
-      .flatMap((identity) => setProps({ ...denial, action }, identity).slice(0, 1));
+      .filter(({ statements }) => !call || statements.some((statement) => appliesTo(statement, call)))
+      .flatMap((identity) => propsGranting(action, identity));
     const offers = offersOf(action).filter(({ entry }) => !call || offersOf(call).some((offer) => offer.entry === entry));
     return inApp.length > 0 ? [lead, ...inApp] : describeOffers(action, offers);
   };

@@ -1,15 +1,16 @@
 import { catalogue, nameOf } from './catalogue';
-import { Diagnosis, NamedDenial, shown } from './diagnosis';
+import { Diagnosis, NamedDenial, shown, titleOf } from './diagnosis';
 import { identityNamed } from './principal';
-import { Identity, serviceAccountsOf, titleOf } from '../../app-model/identity';
-import { listOf } from '../words';
+import { Principal } from '../../app-model/model';
+import { podsAdmittedBy } from '../../app-model/pods';
+import { listOf } from '../../private/words';
 
 export function isAssumption(action: string): boolean {
   return /^sts:(AssumeRole\w*|TagSession|SetSourceIdentity)$|^eks-auth:/.test(action);
 }
 
 /** Explains why a role could not be assumed. */
-export function notTrusted({ action, resource, principal, policyType }: NamedDenial, identities: readonly Identity[]): Diagnosis {
+export function notTrusted({ action, resource, principal, policyType }: NamedDenial, identities: readonly Principal[]): Diagnosis {
   const role = identityNamed(resource, identities);
   if (action === 'sts:AssumeRoleWithWebIdentity') {
     const account = /^system:serviceaccount:([^:]+):(.+)/.exec(principal ?? '')?.slice(1).join('/');
@@ -19,7 +20,7 @@ export function notTrusted({ action, resource, principal, policyType }: NamedDen
       why: [
         `The role's trust policy does not admit the token of ${account ? `the service account ${account}` : 'the pod'}, or there is no role with that ARN.`,
         'The role\'s permissions were never consulted.',
-        ...(role ? [role] : identities.filter(({ trust }) => trust.flatMap(serviceAccountsOf).length > 0)).slice(0, 8).flatMap(describeTrust),
+        ...(role ? [role] : identities.filter(({ pods }) => pods.some(({ via }) => via === 'irsa'))).slice(0, 8).flatMap(describeTrust),
       ],
       who: 'whoever owns the role, or whoever installs the workload',
       how: [
@@ -55,9 +56,9 @@ export function notTrusted({ action, resource, principal, policyType }: NamedDen
   };
 }
 
-function describeTrust(role: Identity): string[] {
-  const trusted = role.trust.filter(({ effect }) => effect === 'Allow').flatMap((statement) => {
-    const accounts = serviceAccountsOf(statement);
+function describeTrust(role: Principal): string[] {
+  const trusted = (role.trust?.statements ?? []).filter(({ effect }) => effect === 'Allow').flatMap((statement) => {
+    const accounts = podsAdmittedBy(statement).map(({ namespace, serviceAccount }) => `${namespace}/${serviceAccount}`);
     return accounts.length > 0 ? accounts : statement.principals.map(({ id }) => id);
   });
   return trusted.length > 0 ? [`${titleOf(role)} trusts ${listOf(trusted.map(shown))}.`] : [];

@@ -25,6 +25,10 @@ export function lastCallIn(text: string, code: string | undefined): string | und
   if (text.includes('WebIdentityErr', last?.index)) {
     return 'sts:AssumeRoleWithWebIdentity';
   }
+  // In a table, a call on an earlier row is not the one that failed.
+  if (last?.[0].includes('.amazonaws.com') && text.includes('\n', last.index + last[0].length)) {
+    return undefined;
+  }
   const [operation, service] = last?.slice(1).filter((group) => group !== undefined).reverse() ?? [];
   return operation && (service === undefined ? onlyActionFor(operation, code) : actionFor(service, operation));
 }

@@ -23,6 +23,8 @@ export interface AwsDenial {
   readonly call?: string;
   /** The service that made the call in the principal's name. */
   readonly invokedBy?: string;
+  /** CloudTrail's `userAgent`, which often names the program. */
+  readonly userAgent?: string;
   /** The error code, such as `AccessDenied`. */
   readonly code?: string;
   /** The service that refused, if the log names no action but has that service's marks. */

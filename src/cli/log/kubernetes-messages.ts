@@ -1,6 +1,6 @@
 import { KubernetesDenial } from './denial';
 import { phrase } from './readings';
-import { unique } from '../words';
+import { unique } from '../../private/words';
 
 /** How much of a refusal is read. An SCC refusal lists every constraint that was tried. */
 const REACH = 8000;

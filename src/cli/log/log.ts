@@ -1,21 +1,15 @@
-import { readAwsRecord } from './aws-records';
-import { decodeLog } from '../../input/decode';
-import { AwsDenial, Denial } from './denial';
-import { readKubernetesMessages } from './kubernetes-messages';
-import { readingsOf } from './readings';
+import { Denial } from './denial';
+import { denialsIn, inValue } from './record-denials';
 import { MAX_RECORD_LENGTH, RecordSplitter } from './records';
-import { findAction } from '../../policy/actions/action-table';
+import { TableReader } from './table';
+import { eventsIn } from '../../input/cloudtrail/containers';
+import { findHeader } from '../../input/csv-stream';
+import { decodeLog } from '../../input/decode';
+import { HEAD_LENGTH, TextReader } from '../../input/documents';
 import { InputError } from '../../private/input-error';
 
 /** Beyond this many different denials, new ones lose their resource; beyond twice as many, they are only counted. */
 export const MAX_GROUPS = 1000;
-
-/** Every refusal has one of these, and few other lines do. */
-const WORTH_READING = new RegExp([
-  'Denied|Deny|uthoriz|orbid|cannot|permission|privileges|constraint|finalizers|logged|unreachable|KMS|ciphertext|on ?launch|Volume\\.NotFound',
-  'dempotent|Revoked|pass ?role|ARN ?is|have ?access|release ?name|allow ?access|DENY|usable|[Ss]ecurity ?[Pp]olicy|"principal',
-  'NotPermitted|Token|OpenID|IDPRejected|redential|creds|AccessKey|Signature|UnrecognizedClient|IMDS',
-].join('|'));
 
 /** One denial, and how often the log has it. */
 export interface Group {
@@ -28,39 +22,55 @@ export class Denials {
   /** What the reader of the result should know about the input, a line each. */
   public readonly warnings = new Set<string>();
   private readonly byKey = new Map<string, Group>();
+  private total = 0;
 
   /** The most frequent first, and otherwise in the order of the log. */
   public get groups(): Group[] {
     return [...this.byKey.values()].sort((a, b) => b.count - a.count);
   }
 
-  public async read(bytes: AsyncIterable<Uint8Array>, source: string): Promise<void> {
-    let [isEmpty, isDamaged, hasDenials] = [true, false, false];
-    const splitter = new RecordSplitter((record) => {
-      for (const denial of denialsIn(record)) {
-        hasDenials = true;
-        this.add(denial);
-      }
-    });
+  /** Adds the denials of one log, and says whether it had any text. */
+  public async read(bytes: AsyncIterable<Uint8Array>, source: string): Promise<boolean> {
+    let [isEmpty, isDamaged] = [true, false];
+    const before = this.total;
+    let reader: TextReader | undefined;
     for await (const text of decodeLog(bytes, source, () => { isDamaged = true; })) {
       isEmpty &&= text.trim() === '';
-      splitter.write(text);
+      (reader ??= this.readerFor(text, source)).write(text);
     }
-    splitter.end();
+    reader?.end();
 
     const damage = 'The gzip data is cut short or damaged.';
-    if (isEmpty || (isDamaged && !hasDenials)) {
-      throw new InputError(source, isDamaged ? `${damage} Fetch the file again.` : 'It is empty. Give a log or an error message.');
+    if (isDamaged && this.total === before) {
+      throw new InputError(source, `${damage} Fetch the file again.`);
     }
     if (isDamaged) {
       this.warnings.add(`${source}: ${damage} Only what precedes that was read.`);
     }
-    if (splitter.hasCut) {
-      this.warnings.add(`${source}: A record of over ${MAX_RECORD_LENGTH} characters was read in pieces. A denial across two of them may be missed.`);
+    return !isEmpty;
+  }
+
+  private readerFor(head: string, source: string): TextReader {
+    const warn = (problem: string): void => { this.warnings.add(`${source}: ${problem}`); };
+    const addAll = (denials: readonly Denial[]): void => denials.forEach((denial) => this.add(denial));
+    const header = /^\s*[[{]/.test(head) ? undefined : findHeader(head.slice(0, HEAD_LENGTH));
+    if (!header) {
+      return new RecordSplitter((record) => addAll(denialsIn(record)),
+        () => warn(`A record of over ${MAX_RECORD_LENGTH} characters was read in pieces. A denial across two of them may be missed.`));
     }
+    return new TableReader(head, header, (row) => {
+      if (eventsIn(row)?.some(({ showsErrors }) => !showsErrors)) {
+        warn('The table has no column for the error code, so it cannot show a denial.');
+      }
+      addAll(inValue(row) ?? denialsIn(Object.values(row as object).join(' ')));
+    }, (line) => {
+      warn('A row of the table is cut short or damaged. A denial in it may be missed.');
+      addAll(denialsIn(line));
+    });
   }
 
   private add(denial: Denial): void {
+    this.total++;
     const key = keyOf(denial);
     const group = this.byKey.get(key);
     if (group) {
@@ -82,28 +92,6 @@ export class Denials {
 /** A principal without its session, which changes with every pod and instance. */
 export function withoutSession(principal: string | null | undefined): string | undefined {
   return principal?.replace(/(:assumed-role\/[^/]+)\/.*/, '$1');
-}
-
-function denialsIn(record: string): Denial[] {
-  if (!WORTH_READING.test(record.includes('\n') ? record.replace(/\n[\s│┃|>]*/g, '') : record)) {
-    return [];
-  }
-  return readingsOf(record)
-    .map((text): Denial[] => [...readAwsRecord(text), ...readKubernetesMessages(text)])
-    .reduce((best, other) => (clarity(other) > clarity(best) ? other : best));
-}
-
-/** How much a reading of a record has made out. A word that is broken in two costs it a part. */
-function clarity(denials: readonly Denial[]): number {
-  return denials.reduce((sum, denial) => {
-    const parts = denial.type === 'aws' ? partsOf(denial) : [denial.action, denial.namespace, denial.type, ...denial.details ?? []];
-    return sum + [...parts, denial.resource, denial.principal && !denial.principal.includes('\n')].filter(Boolean).length;
-  }, denials.length > 0 ? 0.5 : 0);
-}
-
-function partsOf({ action, call, resource, policyType, explicit, symptom, context }: AwsDenial): unknown[] {
-  const known = action && findAction(action);
-  return [known, known && call && action !== call, resource?.startsWith('arn:'), policyType !== 'other' && policyType, explicit, symptom, call, context];
 }
 
 function keyOf(denial: Denial): string {

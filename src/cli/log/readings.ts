@@ -7,6 +7,9 @@ const MARGIN = /^\s{0,8}[│┃|>] ?/;
 const ESCAPE = /\\+(?:u([\dA-Fa-f]{4})|x([\dA-Fa-f]{2})|(033)|([nrt]))?/g;
 const QUOTES = /&quot;|&#34;|[`\u201c\u201d]/g;
 
+/** The value of a member of JSON that is plain text, in which a brace means nothing. */
+export const TEXT_VALUE = /:\s?"(?!\{)(?:[^"\\\n]|\\.){0,2000}"/g;
+
 export function withoutColour(text: string): string {
   return text.includes('\x1b') ? text.replace(COLOUR, '') : text;
 }
@@ -49,6 +52,11 @@ export function readingsOf(record: string): string[] {
 /** A pattern for readings, in which each space also stands for a line break, or for a space that wrapping has swallowed. */
 export function phrase({ source, flags }: RegExp): RegExp {
   return new RegExp(source.replace(/ /g, '\\s?'), flags);
+}
+
+/** A pattern for the value of a member of JSON or YAML that cannot be parsed. */
+export function field(name: string, value = '[^"\'\\s,}]{1,2048}'): RegExp {
+  return phrase(new RegExp(`\\b${name}["']{0,2} [:=] ["']{0,2}(${value})`, 'i'));
 }
 
 function plain(text: string): string {

@@ -1,4 +1,4 @@
-import { MAX_WRAP_WIDTH, withoutColour } from './readings';
+import { MAX_WRAP_WIDTH, TEXT_VALUE, withoutColour } from './readings';
 
 /** The most characters in one record. A longer one is read in pieces. */
 export const MAX_RECORD_LENGTH = 1024 * 1024;
@@ -28,8 +28,6 @@ const [QUOTE, BACKSLASH, OPEN, CLOSE] = [...'"\\{}'].map((character) => characte
 
 /** Cuts a stream of text into records: a log entry with its continuation lines, or one object of a JSON list. */
 export class RecordSplitter {
-  /** Whether a single line or object had to be cut, which may have parted a message. */
-  public hasCut = false;
   private unread = '';
   private lines: string[] = [];
   private length = 0;
@@ -38,7 +36,8 @@ export class RecordSplitter {
   private countedLines = 0;
   private list?: ListScanner;
 
-  constructor(private readonly emit: (record: string) => void) {}
+  /** @param onCut called if a single line or object had to be cut, which may have parted a message */
+  constructor(private readonly emit: (record: string) => void, private readonly onCut: () => void) {}
 
   public write(text: string): void {
     this.read(this.unread + text, false);
@@ -67,7 +66,9 @@ export class RecordSplitter {
     if (length === undefined && list.scanned < MAX_RECORD_LENGTH) {
       return start;
     }
-    this.hasCut ||= length === undefined;
+    if (length === undefined) {
+      this.onCut();
+    }
     this.list = length ? new ListScanner() : undefined;
     const end = start + (length ?? MAX_RECORD_LENGTH);
     this.emit(text.slice(start, end));
@@ -87,7 +88,9 @@ export class RecordSplitter {
       this.list = new ListScanner();
       return start + opening[0].length;
     }
-    this.hasCut ||= line.length < available;
+    if (line.length < available) {
+      this.onCut();
+    }
     this.add(withoutColour(line));
     return start + line.length + (newline === start + line.length ? 1 : 0);
   }
@@ -111,7 +114,7 @@ export class RecordSplitter {
     if (!this.lines[0]?.startsWith('{') || !this.lines.at(-1)!.endsWith('}')) {
       return false;
     }
-    for (const line of this.lines.slice(this.countedLines)) {
+    for (const line of this.lines.slice(this.countedLines).map((each) => each.replace(TEXT_VALUE, ''))) {
       this.braces += line.split('{').length - line.split('}').length;
     }
     this.countedLines = this.lines.length;

@@ -2,7 +2,7 @@ import { AwsDenial, PolicyType } from './denial';
 import { phrase } from './readings';
 import { findAction } from '../../policy/actions/action-table';
 
-export const SENTENCE = /(?:[Nn]ot|n['’]{1,2}t|un) authorized to (?:perform|call|access|invoke)|missing permissions? for/;
+export const SENTENCE = /(?:[Nn]ot|n['’]{1,2}t|un) authorized to (?:perform|call|access|invoke)|missing permissions? for|Unauthorized operation: failed to call/;
 
 /** A character of a name, or what people put in the place of a secret part: `<account id>`. */
 const PART = /(?:<[^\s/<>][^<>\n]{0,40}>|[^\s"';<])/.source;
@@ -52,6 +52,8 @@ export function readSentence(before: string, after: string): Omit<AwsDenial, 'ty
     explicit: explicit ? true : undefined,
     policyType: letters === undefined ? undefined : POLICY_TYPES.find(([, pattern]) => pattern.test(letters))?.[0] ?? 'other',
     deniedBy: explicit && POLICY_ARN.exec(afterResource)?.[1],
+    // Only the VPC CNI words its events so.
+    userAgent: /^[^.]{0,100}due\s?to\s?missing\s?permissions/.test(afterAction) ? 'amazon-vpc-cni-k8s' : undefined,
     // EKS looks for its service-linked role with the rights of its caller.
     invokedBy: /validate\s?if\s?SLR/.test(before) ? 'eks.amazonaws.com' : undefined,
   };

@@ -16,8 +16,13 @@ type TagStep = Extract<Step, { key: string }>;
 export function adviceFor(principal: Principal, request: Request, decision: Decision<LinkedStatement>): Advice {
   const { advice, prop, command } = decision.verdict === 'explicit-deny' || decision.isByBoundary
     ? { advice: blocked(principal, decision) } as Advice
-    : knownCause(principal, request) ?? remedy(principal, request, decision) ?? { advice: noRemedy(principal, request, decision.nearMisses) };
+    : remedyFor(principal, request, decision.nearMisses) ?? { advice: noRemedy(principal, request, decision.nearMisses) };
   return { advice: asWritten(advice), prop, command: command && asWritten(command) };
+}
+
+/** The change of props or tags that would allow a request, if there is one. */
+export function remedyFor(principal: Principal, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
+  return knownCause(principal, request) ?? remedy(principal, request, nearMisses);
 }
 
 function blocked({ boundaries }: Principal, { verdict, deciding }: Decision<LinkedStatement>): string {
@@ -27,7 +32,7 @@ function blocked({ boundaries }: Principal, { verdict, deciding }: Decision<Link
 }
 
 /** The least change of props, and the least change of tags, after which some statement allows the request. */
-function remedy({ constructs }: Principal, request: Request, { nearMisses }: Decision<LinkedStatement>): Advice | undefined {
+function remedy({ constructs }: Principal, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
   const { fill } = new RequestContext(request);
   const arn = fill(request.resource ?? UNKNOWN);
   const offered = new RequestMatcher(request).match<Offer>(constructs.flatMap(({ available }) => available));
@@ -58,7 +63,7 @@ function tagAdvice(steps: readonly TagStep[], arn: string, request: Request, isA
     return { advice: `It has the tag ${rival}, so it is another cluster's. Give that cluster a role of its own, or correct this cluster's name in the construct.` };
   }
   if (inRequest.length > 0) {
-    return { advice: `The call must write the tag ${spelt(inRequest)}. Configure the controller to do so before you switch: the construct's Helm values do, if it has any.` };
+    return { advice: `The call must write the tag ${spelt(inRequest)}. Configure the controller to do so: the construct's Helm values do, if it has any.` };
   }
   const hint = /:listener(-rule)?\//.test(arn) && onResource[0].key.startsWith('elbv2.') ? ' The controller does that itself while its feature gate ListenerRulesTagging is on.' : '';
   const own = onResource.some(({ value }) => value === ANY_VALUE) ? `, with a value of your own for ${ANY_VALUE}` : '';

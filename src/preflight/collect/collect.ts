@@ -9,12 +9,7 @@ import { unique } from '../../private/words';
 import { DEPLOYMENTS } from '../objects/controller';
 import { controllersOf, resourcesOf } from '../objects/controllers';
 import { lastPartOf } from '../place';
-
-/** The role or user that a controller has today, by name or ARN, and the identity that will take its place. */
-export interface Replacement {
-  readonly old: string;
-  readonly identity: Principal;
-}
+import { Replacement } from '../replacements';
 
 /** A shell script that gathers all of preflight's input for these identities, and changes nothing. */
 export function collectScript(identities: readonly Principal[], replaced: readonly Replacement[]): string {

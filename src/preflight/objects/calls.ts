@@ -58,8 +58,8 @@ export function create(
   const [service, call] = action.split(':');
   const context = requestTags(tagsFor(scene.cluster));
   return arns.flatMap((resource) => [
-    { action, resource, context, ...details },
-    { action: `${service}:${service === 'ec2' ? 'CreateTags' : 'AddTags'}`, resource, context: { ...context, [`${service}:CreateAction`]: call }, ...details },
+    { action, resource, isNew: true, context, ...details },
+    { action: `${service}:${service === 'ec2' ? 'CreateTags' : 'AddTags'}`, resource, isNew: true, context: { ...context, [`${service}:CreateAction`]: call }, ...details },
   ]);
 }
 
@@ -80,8 +80,10 @@ export function encryptVolume(scene: Scene, key: string | undefined, encrypted: 
     scene.note('A volume that names no key may get the account\'s default key, which `volumeKeys` must list unless it is aws/ebs. '
       + 'To check, add the output of `aws ec2 get-ebs-default-kms-key-id` and `aws ec2 get-ebs-encryption-by-default`.');
   }
-  const used = key ?? (encrypted?.toLowerCase() === 'true' || defaults.encrypts ? defaults.key : undefined);
-  return used === undefined ? [] : useVolumeKey(scene.place, used);
+  if (key !== undefined) {
+    return useVolumeKey(scene.place, key);
+  }
+  return defaults.key !== undefined && (encrypted?.toLowerCase() === 'true' || defaults.encrypts) ? useUnnamedKey(scene, defaults.key) : [];
 }
 
 /** What it needs of KMS to attach a volume, or to make one from a snapshot, if an inventory shows that to be encrypted. */
@@ -90,5 +92,10 @@ export function useKeyOf(scene: Scene, id: string): NeededRequest[] {
   if (tags === undefined) {
     scene.note('The key of an image, or of a volume or snapshot that no inventory shows, was not checked. `volumeKeys` must list it unless it is aws/ebs.');
   }
-  return keyId === undefined ? [] : useVolumeKey(scene.place, keyId);
+  return keyId === undefined ? [] : useUnnamedKey(scene, keyId);
+}
+
+/** A key that EBS picked, and shows by its ARN even if it is aws/ebs. */
+function useUnnamedKey({ place }: Scene, key: string): NeededRequest[] {
+  return useVolumeKey(place, key).map((request) => ({ ...request, resource: { kind: 'serviceKey', name: key } }));
 }

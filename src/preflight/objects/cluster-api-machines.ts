@@ -44,7 +44,7 @@ function uncovered(spec: Field, scene: Scene): NeededRequest[] {
 export function machinePool(pool: KubernetesObject, scene: Scene): NeededRequest[] {
   const group = arnIn(scene.place, 'autoscaling', `autoScalingGroup:*:autoScalingGroupName/${pool.name}`);
   return [
-    ...calls('autoscaling', ['CreateAutoScalingGroup'], group, { context: requestTags(ownedByClusterApi(scene.cluster ?? UNTOLD)) }),
+    ...calls('autoscaling', ['CreateAutoScalingGroup'], group, { isNew: true, context: requestTags(ownedByClusterApi(scene.cluster ?? UNTOLD)) }),
     ...launch(pool.at('spec', 'awsLaunchTemplate'), scene),
     ...pool.items('spec', 'lifecycleHooks').flatMap((hook) => whenSet(hook.at('roleARN'), (role) => [{ ...passRole(role.text()!, 'autoscaling'), ...NOT_COVERED }])),
   ];

@@ -58,7 +58,7 @@ function nodeRole(nodeClass: KubernetesObject, scene: Scene): NeededRequest[] {
   const details = createsProfiles ? {} : { prop: 'instanceProfiles', advice: 'Remove `instanceProfiles`, or give the node class an `instanceProfile` in place of its `role`.' };
   return [
     passRole({ kind: 'role', name: lastPartOf(role) }, 'ec2'),
-    ...cluster === UNTOLD && createsProfiles ? [] : calls('iam', ['CreateInstanceProfile'], profile, { context, ...details }),
+    ...cluster === UNTOLD && createsProfiles ? [] : calls('iam', ['CreateInstanceProfile'], profile, { isNew: true, context, ...details }),
   ];
 }
 

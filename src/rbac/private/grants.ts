@@ -1,3 +1,5 @@
+import { groupBy } from '../../private/maps';
+
 /** What a verb acts on. */
 export interface Target {
   /** Undefined for the whole cluster. */
@@ -53,16 +55,6 @@ export function toRules(grants: readonly RbacGrant[]): PolicyRule[] {
       ? { nonResourceURLs: resources, verbs }
       : { apiGroups: [group], resources, ...names.length > 0 && { resourceNames: names }, verbs };
   });
-}
-
-/** Groups items whose keys have the same JSON, in the order in which they first appear. */
-export function groupBy<T>(items: readonly T[], key: (item: T) => unknown[]): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const id = JSON.stringify(key(item));
-    (groups.get(id) ?? groups.set(id, []).get(id)!).push(item);
-  }
-  return [...groups.values()];
 }
 
 function keyOf({ namespace, group, resource, name, verb }: RbacGrant): string {

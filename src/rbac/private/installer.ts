@@ -1,7 +1,8 @@
 import type { HelmInstallerRbacProps } from '../helm-installer-props';
 import type { RbacRisk } from '../rbac-risk';
 import { admissionGrants } from './admission-grants';
-import { groupBy, minimize, toRules } from './grants';
+import { minimize, toRules } from './grants';
+import { groupBy } from '../../private/maps';
 import { helmGrants } from './helm-grants';
 import { isNamespace } from './kinds';
 import { boundRole, Manifest } from './manifests';

@@ -2,7 +2,8 @@ import { listOf } from '../../private/words';
 import type { RbacRisk } from '../rbac-risk';
 import { builtInRoleGrants, isBind } from './built-in-roles';
 import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
-import { RbacGrant, groupBy } from './grants';
+import { RbacGrant } from './grants';
+import { groupBy } from '../../private/maps';
 import { RBAC_GROUP } from './manifests';
 
 /** A way to use RBAC for more than managing a release. */

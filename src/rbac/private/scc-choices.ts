@@ -1,7 +1,7 @@
 import { PodSecurityLevel, SccChoice } from '../scc-choice';
 import type { SccSelectionProps } from '../scc-selection';
 import { DEFAULT_SCCS, Scc } from './default-sccs';
-import { groupBy } from './grants';
+import { groupBy } from '../../private/maps';
 import { podSecurityLevel } from './pod-security';
 import { Pod, Setting } from './pods';
 import { renderedObjects } from './release';

@@ -1,6 +1,6 @@
 import type { SccChoice } from '../scc-choice';
 import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
-import { groupBy } from './grants';
+import { groupBy } from '../../private/maps';
 import { binding, boundRole, Manifest, Subject } from './manifests';
 
 export type SccUse = Pick<SccChoice, 'namespace' | 'serviceAccountName' | 'scc'>;

@@ -1,20 +1,23 @@
 import { fromBareRefusal } from './bare';
 import { blocked } from './blockers';
 import { catalogue } from './catalogue';
-import { Diagnosis, NamedDenial } from './diagnosis';
+import { Diagnosis, NamedDenial, titleOf } from './diagnosis';
 import { describeOffers, fromCatalogue, likelyOffers } from './from-catalogue';
-import { inAssembly, setProps } from './in-assembly';
+import { inAssembly, withBlocker } from './in-assembly';
+import { knownFixes } from './known-fixes';
 import { fromKubernetes } from './kubernetes';
 import { candidatesFor, identityNamed, podOnNodeRole } from './principal';
+import { remedies } from './remedies';
+import { requestOf } from './request';
 import { fromSymptom, KEY_OWNERS, KEY_POLICY } from './symptoms';
 import { isAssumption, notTrusted } from './trust';
+import { AppModel, Principal } from '../../app-model/model';
 import { findAction } from '../../policy/actions/action-table';
-import { Identity, titleOf } from '../../app-model/identity';
 import { AwsDenial } from '../log/denial';
 import { Group } from '../log/log';
 
 /** A denial with its diagnosis. */
-export interface Finding extends Diagnosis {
+export interface Explanation extends Diagnosis {
   readonly action?: string;
   readonly resource?: string;
   readonly principal?: string;
@@ -24,14 +27,16 @@ export interface Finding extends Diagnosis {
 /** With more possible callers than this, the advice for each would bury the rest. */
 const MAX_CANDIDATES = 3;
 
-/** @param identities those of the assembly, if there is one */
-export function findingOf({ denial, count }: Group, identities: readonly Identity[] | undefined): Finding {
+/** @param app that of the assembly, if there is one */
+export function explanationOf({ denial, count }: Group, app: AppModel | undefined): Explanation {
   const { action, resource, principal } = denial;
-  return { action, resource, principal, count, ...denial.type === 'aws' ? diagnose(denial, identities) : fromKubernetes(denial) };
+  const { why, how, ...diagnosis } = denial.type === 'aws' ? diagnose(denial, app?.principals) : fromKubernetes(denial);
+  const print = (sentences: readonly string[]): string[] => sentences.map((sentence) => app?.print(sentence) ?? sentence);
+  return { action, resource, principal, count, ...diagnosis, why: print(why), how: print(how) };
 }
 
 /** The order matters: what no permission can fix comes first, then who called, and only then what they lack. */
-function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined): Diagnosis {
+function diagnose(denial: AwsDenial, assembly: readonly Principal[] | undefined): Diagnosis {
   const identities = assembly ?? [];
   const identity = identityNamed(denial.principal, identities);
   const named = denial.action === undefined ? undefined : { ...denial, action: denial.action };
@@ -40,7 +45,7 @@ function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined):
 
   // A key policy and a trust policy are resource policies with advice of their own.
   const hasOwnAdvice = denial.policyType === 'resource' && !denial.explicit && !!named && (isKeyUse || isAssumption(named.action));
-  const blocker = hasOwnAdvice ? undefined : blocked(denial, identity);
+  const blocker = hasOwnAdvice ? undefined : blocked(named && identity ? withBlocker(named, identity) : denial, identity);
   if (blocker) {
     return { ...blocker, why: [...blocker.why, ...identity ? [`The caller is ${titleOf(identity)}.`] : [], ...onNode?.why ?? []] };
   }
@@ -54,23 +59,23 @@ function diagnose(denial: AwsDenial, assembly: readonly Identity[] | undefined):
   const isCallersSide = named.action.startsWith('sts:') && denial.policyType === 'identity';
   if (isAssumption(named.action) && !isCallersSide) {
     const trust = notTrusted(named, identities);
-    const how = [...identity ? setProps(named, identity) : [], ...trust.how];
+    const how = [...identity ? remedies(requestOf(named, identity), identity, []) : [], ...trust.how];
     return named.action.startsWith('sts:') ? { ...trust, why: [...onNode?.why ?? [], ...trust.why], how } : trust;
   }
   if (onNode) {
     const general = fromCatalogue(named);
-    const cause = isKeyUse ? 'kms' : identity?.components.length ? onNode.cause : general.cause;
+    const cause = isKeyUse ? 'kms' : identity?.constructs.length ? onNode.cause : general.cause;
     const hidden = cause === 'hidden-dependency' ? general : undefined;
     return {
       ...onNode,
       cause,
       why: [...hidden?.why ?? [], ...onNode.why],
-      how: [...onNode.how, ...inThisApp(named.action, identities.filter((other) => other !== identity)), ...hidden?.how.slice(0, 1) ?? []],
+      how: [...onNode.how, ...knownFixes(named), ...inThisApp({ ...named, principal: undefined }, identities.filter((other) => other !== identity)), ...hidden?.how.slice(0, 1) ?? []],
     };
   }
-  const known = identity && inAssembly(named, identity, identities);
+  const known = identity && inAssembly(named, identity);
   const diagnosis = isKeyUse ? keyRefused(named, known) : known ?? fromCatalogue(named);
-  const how = [...diagnosis.how, ...isAssumption(named.action) ? ['The role\'s trust policy must admit the caller as well.'] : []];
+  const how = [...knownFixes(named), ...diagnosis.how, ...isAssumption(named.action) ? ['The role\'s trust policy must admit the caller as well.'] : []];
   return identity ? { ...diagnosis, how } : withCandidates({ ...diagnosis, how }, named, assembly);
 }
 
@@ -92,22 +97,22 @@ function keyRefused(denial: NamedDenial, known: Diagnosis | undefined): Diagnosi
   };
 }
 
-function inThisApp(action: string, identities: readonly Identity[]): string[] {
+function inThisApp(denial: NamedDenial, identities: readonly Principal[]): string[] {
   const forPods = catalogue().filter(({ serviceAccounts }) => serviceAccounts.length > 0).flatMap(({ constructs }) => constructs);
-  return candidatesFor(action, identities)
-    .filter(({ components }) => components.some(({ construct }) => forPods.includes(construct)))
+  return candidatesFor(denial, identities)
+    .filter(({ constructs }) => constructs.some(({ type }) => forPods.includes(type) || type === 'WorkloadRole'))
     .slice(0, MAX_CANDIDATES)
     .map((candidate) => `This app has ${titleOf(candidate)}.`);
 }
 
 /** Adds what the assembly says about each identity that may have been the caller. */
-function withCandidates(diagnosis: Diagnosis, denial: NamedDenial, assembly: readonly Identity[] | undefined): Diagnosis {
+function withCandidates(diagnosis: Diagnosis, denial: NamedDenial, assembly: readonly Principal[] | undefined): Diagnosis {
   if (!assembly) {
     const hint = 'With `--assembly cdk.out`, this command compares the call with the caller\'s own statements.';
-    return diagnosis.cause === 'unknown' ? { ...diagnosis, how: [hint, ...diagnosis.how] } : diagnosis;
+    return diagnosis.cause === 'unknown' ? { ...diagnosis, how: [...diagnosis.how, hint] } : diagnosis;
   }
-  const candidates = candidatesFor(denial.action, assembly).slice(0, MAX_CANDIDATES).map((candidate) => {
-    const { why, how } = inAssembly(denial, candidate, assembly);
+  const candidates = candidatesFor(denial, assembly).slice(0, MAX_CANDIDATES).map((candidate) => {
+    const { why, how } = inAssembly(denial, candidate);
     return `A possible caller: ${why[0]} ${how[0]}`;
   });
   const unmatched = denial.principal ? 'The principal matches no single identity of the assembly.' : 'The log does not name the caller.';
