@@ -45,7 +45,7 @@ describe('helmValues', () => {
     ['CertManager', 'cert-manager', account('cert-manager')],
     ['ClusterAutoscaler', 'kube-system', { autoDiscovery: { clusterName: 'alpha' }, awsRegion: REGION, rbac: account('cluster-autoscaler') }],
     ['EfsCsiDriver', 'kube-system', { controller: { tags: { 'efs.csi.aws.com/cluster-name': 'alpha' }, ...account('efs-csi-controller-sa') } }],
-    ['ExternalDns', 'external-dns', { ...DNS_VALUES, ...account('external-dns') }],
+    ['ExternalDns', 'external-dns', { ...DNS_VALUES, policy: 'upsert-only', ...account('external-dns') }],
     ['ExternalSecrets', 'external-secrets', account('external-secrets')],
     ['FluentBit', 'kube-system', { cloudWatchLogs: { region: REGION, logGroupName: '/aws/containerinsights/alpha/application' }, ...account('aws-for-fluent-bit') }],
     ['MountpointS3CsiDriver', 'kube-system', { node: account('s3-csi-driver-sa') }],
@@ -78,6 +78,15 @@ describe('helmValues', () => {
     ['VpcCni', { networkPolicyLogs: true }, { nodeAgent: { enableCloudWatchLogs: 'true' } }],
   ])('of %s follow the props (%#)', (name, props, values) => {
     expect(addOn(name, props).helmValues).toMatchObject(values);
+  });
+
+  test.each<[string, string, (stack: Stack) => s3.IBucket, string]>([
+    ['the app defines it', REGION, (stack) => new s3.Bucket(stack, 'Own'), REGION],
+    ['its import names one', REGION, (stack) => s3.Bucket.fromBucketAttributes(stack, 'Far', { bucketName: 'far', region: 'eu-west-1' }), 'eu-west-1'],
+    ['the plugin cannot look it up', 'cn-north-1', (stack) => s3.Bucket.fromBucketName(stack, 'Named', 'named'), 'cn-north-1'],
+  ])('of Velero have the bucket\'s region if %s', (_, region, bucket, expected) => {
+    const { helmValues } = addOn('Velero', (stack) => ({ bucket: bucket(stack) }), newStack({ env: { account: ACCOUNT, region } }));
+    expect(helmValues.configuration.backupStorageLocation[0].config).toEqual({ region: expected });
   });
 });
 

@@ -14,8 +14,9 @@ const SERVICE_ACCOUNT = 'external-dns';
 /** The role of external-dns. It writes records of the given types, for the given domains, in the given Route 53 zones. */
 export class ExternalDnsRole extends ServiceAccountRole implements IHelmChartRole, IManagedAddonRole {
   /**
-   * Values for the `external-dns` chart. Without the zone filters in `extraArgs`, every sync fails on the first zone that the role cannot
-   * read.
+   * Values for the `external-dns` chart. Without the zone filters in `extraArgs`, a zone that the role cannot read fails every sync.
+   *
+   * The chart demands a `policy`, so they hold its former default, `upsert-only`. Override that with `sync` to have records deleted.
    */
   public readonly helmValues: Record<string, any>;
 
@@ -32,7 +33,7 @@ export class ExternalDnsRole extends ServiceAccountRole implements IHelmChartRol
       }),
     });
     this.scopeValues = scopeValues(contextOf(this), props);
-    this.helmValues = { ...structuredClone(this.scopeValues), ...this._serviceAccountValues() };
+    this.helmValues = { ...structuredClone(this.scopeValues), policy: 'upsert-only', ...this._serviceAccountValues() };
   }
 
   /**

@@ -58,7 +58,7 @@ export function externalSecretsPermissions(context: Context, props: ExternalSecr
           services: STORES,
           reason: 'A store encrypts a pushed value with the rights of the caller.',
         }),
-      ]).map((grant) => (push ? grant : { ...grant, prop: 'pushSecrets' })),
+      ]),
       AccessPolicy: [
         ...useKeys(context, 'encryptionKeys', props.encryptionKeys, {
           actions: kms('Decrypt'),

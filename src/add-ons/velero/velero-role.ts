@@ -1,12 +1,12 @@
 import { Stack } from 'aws-cdk-lib';
 import type { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { locationValues } from './locations';
 import { veleroPermissions } from './permissions';
 import { VeleroRoleProps } from './props';
 import { IHelmChartRole } from '../../identity/interfaces';
 import { ServiceAccountRole } from '../../identity/service-account-role';
 import { volumeKeyPolicyStatements } from '../../identity/volume-key-policy';
-import { withoutFinalSlash } from '../shared/prefixes';
 
 /** The role of Velero with the AWS plugin. It keeps backups in one bucket, and takes and restores snapshots of one cluster's volumes. */
 export class VeleroRole extends ServiceAccountRole implements IHelmChartRole {
@@ -26,17 +26,11 @@ export class VeleroRole extends ServiceAccountRole implements IHelmChartRole {
         workload: { namespace: 'velero', serviceAccountNames: ['velero-server'] },
       }),
     });
-    const location = { name: 'default', provider: 'aws' };
-    const takesSnapshots = props.volumeSnapshots ?? true;
     const { serviceAccount } = this._serviceAccountValues();
     this.helmValues = {
       credentials: { useSecret: false },
-      configuration: {
-        backupStorageLocation: [{ ...location, bucket: props.bucket.bucketRef.bucketName, ...props.prefix && { prefix: withoutFinalSlash(props.prefix) } }],
-        ...takesSnapshots && { volumeSnapshotLocation: [{ ...location, config: { region: Stack.of(this).region } }] },
-        extraEnvVars: [{ name: 'AWS_CLUSTER_NAME', value: props.clusterName }],
-      },
-      snapshotsEnabled: takesSnapshots,
+      configuration: { ...locationValues(Stack.of(this), props), extraEnvVars: [{ name: 'AWS_CLUSTER_NAME', value: props.clusterName }] },
+      snapshotsEnabled: props.volumeSnapshots ?? true,
       ...serviceAccount ? { serviceAccount: { server: serviceAccount } } : {},
     };
   }
