@@ -8,9 +8,9 @@ import { table } from '../markdown';
 
 /** Inside the package, so that the workloads import the compiled library by its name. */
 const FOLDER = path.join(__dirname, '..', '..', '.tools', 'benchmark');
-const HOLDERS_PER_CLUSTER = 5;
+export const HOLDERS_PER_CLUSTER = 5;
 /** Two cores of a shared machine run at different speeds, so where Linux allows it both sides share one. */
-const ON_ONE_CORE = spawnSync('taskset', ['-c', '0', 'true']).status === 0 ? ['taskset', '-c', '0'] : [];
+export const ON_ONE_CORE = spawnSync('taskset', ['-c', '0', 'true']).status === 0 ? ['taskset', '-c', '0'] : [];
 const FIRST_CLUSTER = 'c0000-x7k2p';
 
 interface Comparison {
@@ -78,14 +78,14 @@ function ratioOf([ours, theirs]: Cost[]): number {
   return ours.cpuSeconds / theirs.cpuSeconds;
 }
 
-async function run(name: string, clusters: number = 1, ...keepIn: string[]): Promise<Cost> {
+export async function run(name: string, clusters: number = 1, ...keepIn: string[]): Promise<Cost> {
   const [program, ...args] = [...ON_ONE_CORE, process.execPath, path.join(FOLDER, 'workloads.js'), name, String(clusters), ...keepIn];
   const { stdout } = await promisify(execFile)(program, args, { env: { ...process.env, CDK_VALIDATION: 'false', JSII_DEPRECATED: 'quiet' } });
   return JSON.parse(stdout.trim().split('\n').at(-1)!);
 }
 
 /** Compiles the workloads, so that no run pays for a compiler, and copies our policies for the hand-written app. */
-async function prepare(): Promise<void> {
+export async function prepare(): Promise<void> {
   fs.mkdirSync(FOLDER, { recursive: true });
   const source = fs.readFileSync(path.join(__dirname, 'workloads.ts'), 'utf8');
   fs.writeFileSync(path.join(FOLDER, 'workloads.js'), ts.transpile(source, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 }));

@@ -40,7 +40,7 @@ async function simulate(policies: unknown[], request: Request) {
   return isAllowed;
 }
 
-function simulationOf(policies: unknown[], request: Request): Simulation {
+export function simulationOf(policies: unknown[], request: Request): Simulation {
   const [, partition = 'aws', service, region, account] = request.resource.split(':');
   const resourceAccount = /^\d{12}$/.test(account) ? account : ACCOUNT;
   return {
@@ -64,7 +64,7 @@ function simulationOf(policies: unknown[], request: Request): Simulation {
   };
 }
 
-async function run(simulation: Simulation) {
+export async function run(simulation: Simulation) {
   const result = await runSimulation(simulation, {});
   if (result.resultType !== 'error') {
     return result.overallResult === 'Allowed';
