@@ -5,8 +5,10 @@ import { qualifiedId } from './acknowledgements';
 import type { Pack } from './rule';
 import { Finding, runChecks } from './run';
 import { keepOuterAcknowledgements } from './synthesis/outer-acknowledgements';
-import { notesOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
-import { findingsInStages, lostAcknowledgements, notesOfWarnings, printNotes, unreadPolicies, warningsToHoldBack } from './synthesis/notes';
+import { isReportLost, notesOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
+import {
+  findingsInStages, lostAcknowledgements, notesOfWarnings, printNotes, reportInPlaceOfCli, unreadPolicies, warningsToHoldBack,
+} from './synthesis/notes';
 import { readTree } from '../app-model/from-tree';
 import { append } from '../private/maps';
 import { complaints } from '../private/unknown-props';
@@ -44,13 +46,14 @@ export abstract class AppPack extends NagPack {
     const model = readTree(app, readFromAssembly);
     const findings = runChecks(model, [this.pack]);
     const open = findings.filter(({ acknowledgement }) => !acknowledgement);
+    printNotes([...this.scope ? [] : lostAcknowledgements(this.pack, findings), ...unreadPolicies(app, this.pack, model)]);
+    if (isReportLost(app)) {
+      const report = this.report(app, open);
+      reportInPlaceOfCli(report);
+      return report;
+    }
     const heldBack = warningsToHoldBack(app, open);
-    printNotes([
-      ...findingsInStages(app, this.pack, open),
-      ...notesOfWarnings(heldBack),
-      ...this.scope ? [] : lostAcknowledgements(this.pack, findings),
-      ...unreadPolicies(app, this.pack, model),
-    ]);
+    printNotes([...findingsInStages(app, this.pack, open), ...notesOfWarnings(heldBack)]);
     // The CDK itself suppresses a finding that is acknowledged by its exact ID, and lists it as such in its report.
     const leftToCdk = findings.filter((finding) => finding.acknowledgement?.rule === qualifiedId(finding));
     return this.report(app, [...open.filter((finding) => !heldBack.has(finding)), ...leftToCdk]);

@@ -5,6 +5,7 @@ import { Construct } from 'constructs';
 import { allow, documentOf, newStack, raw, rulesIn, sometimes } from './support';
 import { awsPolicies, role } from './templates';
 import { LeastPrivilegeChecks, TfsecChecks } from '../../src/checks';
+import * as versions from '../../src/checks/synthesis/cdk-versions';
 import { WorkerInstanceRole } from '../../src/kubernetes';
 import { run } from '../cli/run';
 
@@ -118,6 +119,16 @@ describe('with another aws-cdk-lib', () => {
     const context = { templatePaths: [] } as unknown as IPolicyValidationContext;
     expect(new TfsecChecks(stack).validate(context).success).toBe(false);
     expect(() => new TfsecChecks().validate(context)).toThrow('Pass the app to the pack');
+  });
+
+  test('whose report the CDK CLI does not read, a pack prints the findings and fails the process', () => {
+    const app = checkedApp(UNDER_CLI);
+    addQueue(new Stack(app, 'Stack'));
+    jest.spyOn(versions, 'isReportLost').mockReturnValue(true);
+    app.synth();
+    const { exitCode } = process;
+    process.exitCode = 0;
+    expect([exitCode, printed]).toEqual([1, expect.stringContaining(`[Error] ${QUEUE_RULE} at Stack/Queue`)]);
   });
 
   test('that cannot render a stack in memory, validateScope says what to do', () => {

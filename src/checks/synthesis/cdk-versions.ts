@@ -2,7 +2,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Stack, Stage, Validations } from 'aws-cdk-lib';
-import { RootConstruct } from 'constructs';
+import * as cxapi from 'aws-cdk-lib/cx-api';
+import { IConstruct, RootConstruct } from 'constructs';
 import { shortId } from '../finding-id';
 
 /** The validation context's `templatePaths` leave out nested stacks. */
@@ -18,6 +19,16 @@ export function renderInMemory(stack: Stack): unknown {
       + 'Add the pack with Validations.of(app).addPlugins() and call app.synth(), or run `cdk-k8s-least-privilege check`.');
   }
   return render.call(stack);
+}
+
+/** Whether aws-cdk-lib leaves it to the CDK CLI to print the validation report and to fail. */
+export function isReportedByCli(app: IConstruct): boolean {
+  return String(app.node.tryGetContext(cxapi.FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT)) === 'false';
+}
+
+/** An older aws-cdk-lib leaves that to a newer CLI too, but in a file that the CLI does not read. So nobody reports. */
+export function isReportLost(app: IConstruct): boolean {
+  return isReportedByCli(app) && process.env[cxapi.OUTDIR_ENV] !== undefined && !(cxapi.VALIDATION_REPORT_FILE as string | undefined);
 }
 
 /** For each ID, a sentence for the finding's message if `Validations.acknowledge()` may refuse it, as it does before aws-cdk-lib 2.274. */

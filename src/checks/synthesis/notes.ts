@@ -1,6 +1,7 @@
 // What would pass a synthesis without a word, if the packs did not print it themselves.
-import { FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT } from 'aws-cdk-lib/cx-api';
+import { PolicyValidationPluginReport } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { isReportedByCli } from './cdk-versions';
 import { scopesOf } from '../../app-model/metadata';
 import { AppModel } from '../../app-model/model';
 import { withoutControls } from '../../private/controls';
@@ -46,6 +47,18 @@ export function notesOfWarnings(warnings: Iterable<Finding>): string[] {
   return [...warnings].filter((warning) => !isInStage(warning)).map(({ id, resource, message }) => withoutControls(`${id} at ${resource.path}: ${message}`));
 }
 
+/** Does what aws-cdk-lib does when it runs alone: prints every finding, and fails the process for an error in any stack. */
+export function reportInPlaceOfCli({ success, violations }: PolicyValidationPluginReport): void {
+  for (const { severity, ruleName, description, violatingResources } of violations) {
+    violatingResources.forEach(({ constructPath }) => (
+      console.error(withoutControls(`[${severity === 'error' ? 'Error' : 'Warning'}] ${ruleName} at ${constructPath}: ${description}`))
+    ));
+  }
+  if (!success) {
+    process.exitCode = 1;
+  }
+}
+
 /** For a pack that was not given the app, and so could not add these acknowledgements to the assembly. */
 export function lostAcknowledgements(pack: Pack, findings: Finding[]): string[] {
   return findings.some((finding) => finding.acknowledgement && finding.acknowledgement.path.length < outermostStack(finding).path.length)
@@ -61,10 +74,6 @@ export function unreadPolicies(scope: IConstruct, pack: Pack, app: AppModel): st
     `${pack.name}Checks could not read ${withoutControls(app.print(listOf(unread.map(({ what, path }) => `${what} (at ${path})`))))}. `
     + `${COMMAND} lists all that was not read. Once you have reviewed it, acknowledge ${UNREAD_ID}.`,
   ];
-}
-
-function isReportedByCli(app: IConstruct): boolean {
-  return String(app.node.tryGetContext(FAIL_SYNTH_ON_VALIDATION_ERRORS_CONTEXT)) === 'false';
 }
 
 function isInStage({ resource }: Finding): boolean {

@@ -11,7 +11,7 @@ const CDK_PROVIDER = new RegExp(`(^|/)(${[
 ].join('|')})(/|$)`);
 
 /** `name (file:line:column)`, `file:line:column`, or `file:line (:)`, which is how the CDK writes a frame with no name. */
-const FRAME = /^(?:.*? \()?(.+?):(\d+)(?::\d+)?(?:\)| \(:\))?$/;
+const FRAME = /^(?:[^/\\]*? \()?(.+?):(\d+)(?::\d+)?(?:\)| \(:\))?$/;
 
 /** Frames of Node itself, of installed packages, and of this library where it is linked in. */
 const LIBRARY_FILE = /^(node:|<)|(^|[/\\])(node_modules|site-packages)[/\\]/;

@@ -2,7 +2,7 @@ import { isCdkProvider, sourceOf } from './origin';
 import { Outcome } from './outcome';
 import { Finding } from '../../checks/run';
 import { counted, listOf, unique } from '../../private/words';
-import { append } from '../../private/maps';
+import { groupBy } from '../../private/maps';
 import { Paint } from '../terminal';
 
 /** One finding in each of several stages, on the same construct. */
@@ -61,11 +61,11 @@ function details(findings: readonly Finding[], paint: Paint): string[] {
 }
 
 function foldStages(findings: readonly Finding[]): Fold[] {
-  const keyOf = (finding: Finding): string => JSON.stringify([pathInStage(finding), finding.ruleId, withoutPlace(finding.message, finding)]);
+  const keyOf = (finding: Finding): string[] => [pathInStage(finding), finding.ruleId, withoutPlace(finding.message, finding)];
   return groupBy(findings, keyOf).flatMap((alike) => {
     // A construct can have several findings that read alike. Each stage's first go together, then its second, and so on.
     const byStage = groupBy(alike, ({ resource }) => resource.stack.stage);
-    return alike.map((_, index) => byStage.flatMap((each) => each[index] ?? [])).filter((fold) => fold.length > 0);
+    return Array.from({ length: Math.max(...byStage.map(({ length }) => length)) }, (_, index) => byStage.flatMap((each) => each[index] ?? []));
   });
 }
 
@@ -86,10 +86,4 @@ function headingOf(fold: Fold): string {
 function idsOf(fold: Fold): string[] {
   const ids = unique(fold.map(({ id }) => id));
   return ids.length === 1 ? ids : ids.map((id) => `${id} in ${listOf(fold.filter((each) => each.id === id).map(({ resource }) => resource.stack.stage))}`);
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  items.forEach((item) => append(groups, keyOf(item), item));
-  return [...groups.values()];
 }

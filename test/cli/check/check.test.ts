@@ -125,7 +125,8 @@ describe('SARIF', () => {
 
   test.each([`new Iam (${here}:12:5)`, `${here}:12 (:)`, `at ${here}:12:5`, `<module> (file://${encodeURI(here)}:12)`])('points at the frame %s', async (frame) => {
     const data = ['...aws-cdk-lib...', 'new Role (/app/node_modules/a/role.js:1:2)', 'Array.forEach (:)', frame, 'main (/app/main.js:3:4)'];
-    const log = await sarif(assembly({ '': [{ Queue: QUEUE }, { metadata: { '/App/Queue': [{ type: 'aws:cdk:creationStack', data }] } }] }));
+    const metadata = { '/App/Queue': [{ type: 'aws:cdk:logicalId', data: 'Queue' }, { type: 'aws:cdk:creationStack', data }] };
+    const log = await sarif(assembly({ '': [{ Queue: QUEUE }, { metadata }] }));
     expect(log).toBeValidSarifLog();
     expect(log.runs[0].results[0].locations[0].physicalLocation).toEqual({ artifactLocation: { uri: 'my%20app/iam%20(new).ts' }, region: { startLine: 12 } });
   });
