@@ -68,7 +68,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
   sampleCode: false,
-  gitignore: ['cdk.out/', '/.tools/', '.jsii.tabl.json*'],
+  gitignore: ['cdk.out/', '/.tools/', '__pycache__/', '.jsii.tabl.json*'],
   jestOptions: {
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     junitReporting: false,
@@ -99,11 +99,11 @@ project.package.addField('exports', {
   './.jsii': './.jsii',
 });
 // The manual and the examples ship, so that the installed README's links work.
-for (const path of ['/.ci/', '/scripts/', '/.tools/', '/dist/', 'cdk.out/']) {
+for (const path of ['/.ci/', '/recorder/', '/scripts/', '/.tools/', '/dist/', 'cdk.out/']) {
   project.addPackageIgnore(path);
 }
 
-for (const folder of ['examples', 'scripts']) {
+for (const folder of ['examples', 'recorder', 'scripts']) {
   new javascript.TypescriptConfig(project, {
     fileName: `${folder}/tsconfig.json`,
     extends: javascript.TypescriptConfigExtends.fromPaths(['../tsconfig.json']),
@@ -122,6 +122,7 @@ configureBuildWorkflow(project);
 addSuite(project, 'conformance', 'Test against the third-party files in the folder that CONFORMANCE_DATA names');
 addSuite(project, 'cluster', 'Test the RBAC with Helm against a real API server; scripts/install-cluster-tools.sh installs them');
 addSuite(project, 'packages', 'Install the built packages into fresh apps, and put the examples before outside judges');
+addSuite(project, 'recorder', 'Test the recorder with a small SDK client; it needs Linux and Python 3.11');
 addSuite(project, 'languages', 'Run an app in Go and one in Java, and generate the .NET sources');
 
 project.synth();

@@ -21,6 +21,7 @@ const LAYERS: string[][] = [
 export function configureLint(project: awscdk.AwsCdkConstructLibrary): void {
   const eslint = project.eslint!;
   eslint.addLintPattern('examples');
+  eslint.addLintPattern('recorder');
   eslint.addLintPattern('scripts');
 
   const zones = LAYERS.flatMap((layer, depth) => layer.flatMap((folder) => {

@@ -1,4 +1,7 @@
-import { aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, aws_iam as iam, aws_kms as kms, aws_route53 as route53, aws_s3 as s3, Stack } from 'aws-cdk-lib';
+import {
+  aws_dynamodb as dynamodb, aws_ec2 as ec2, aws_efs as efs, aws_elasticloadbalancingv2 as elbv2, aws_iam as iam, aws_kms as kms,
+  aws_route53 as route53, aws_s3 as s3, aws_sqs as sqs, Stack,
+} from 'aws-cdk-lib';
 import { build, Fixture } from './fixture';
 import { Setup } from './recordings';
 import { newStack, once, REGION, role, securityGroup } from './world';
@@ -8,10 +11,14 @@ const IMPORTS: Record<string, (stack: Stack, id: string) => unknown> = {
   role,
   securityGroup,
   bucket: imported((stack, id, name) => s3.Bucket.fromBucketName(stack, id, name)),
+  fileSystem: imported((stack, id, fileSystemId) => efs.CfnFileSystem.fromFileSystemId(stack, id, fileSystemId)),
   hostedZone: imported((stack, id, zoneId) => route53.HostedZone.fromHostedZoneId(stack, id, zoneId)),
   instanceProfile: imported((stack, id, name) => iam.InstanceProfile.fromInstanceProfileName(stack, id, name)),
   key: imported((stack, id, arn) => kms.Key.fromKeyArn(stack, id, arn)),
+  natGateway: imported((stack, id, natGatewayId) => ec2.CfnNatGateway.fromNatGatewayId(stack, id, natGatewayId)),
+  queue: imported((stack, id, arn) => sqs.Queue.fromQueueArn(stack, id, arn)),
   subnet: imported((stack, id, subnetId) => ec2.Subnet.fromSubnetId(stack, id, subnetId)),
+  table: imported((stack, id, name) => dynamodb.Table.fromTableName(stack, id, name)),
   targetGroup: imported((stack, id, targetGroupArn) => elbv2.ApplicationTargetGroup.fromTargetGroupAttributes(stack, id, { targetGroupArn })),
   vpc: imported((stack, id, vpcId) => ec2.Vpc.fromVpcAttributes(stack, id, { vpcId, availabilityZones: [`${REGION}a`] })),
 };

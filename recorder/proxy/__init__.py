@@ -1,0 +1,1 @@
+"""The endpoint that a controller takes for AWS."""

@@ -1,0 +1,7 @@
+CONTROLLER = "sdk-client"
+FIXTURE = "EbsCsiDriverRole"
+
+
+def play(run):
+    with run.step("nothing"):
+        pass
