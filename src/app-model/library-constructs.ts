@@ -7,8 +7,9 @@ import { literal } from '../policy/text';
 import { isObject, member, membersOf } from '../private/json';
 import { unique } from '../private/words';
 import { NOTHING_ASSUMED } from '../template/cases';
-import { Linker, Scope } from '../template/linker';
+import { Linker } from '../template/linker';
 import { readStatement } from '../template/policy-document';
+import { Scope } from '../template/scope';
 
 /** Who wrote a statement, and why. */
 export type Authorship = Pick<LinkedStatement, 'construct' | 'rationale'>;

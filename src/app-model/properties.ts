@@ -13,13 +13,16 @@ export interface Property {
 }
 
 /** The types whose properties the model knows one by one, or that only hand values on. */
-const NOT_SEARCHED = /^AWS::(IAM::|EKS::(AccessEntry|Addon|PodIdentityAssociation)$|CloudFormation::Stack$|CDK::Metadata$)/;
+const NOT_SEARCHED = /^AWS::(IAM::|EKS::(AccessEntry|PodIdentityAssociation)$|CloudFormation::Stack$|CDK::Metadata$)/;
+
+/** What lies below these is read as a whole. */
+const NOT_ENTERED = ['PodIdentityAssociations', 'Statement'];
 
 /** Every property of a resource. Searching them finds policies and roles in types that no table here lists. */
 export function propertiesOf(resource: LinkedResource): Property[] {
   const below = (parent: Case, prefix: string): Property[] => membersOf(parent.value).flatMap(([key, value]) => {
     const entries = key.includes('.') ? [] : resource.entries(key, parent);
-    const inner = key === 'Statement' ? [] : entries.flatMap((entry) => below(entry, `${prefix}${key}.`));
+    const inner = NOT_ENTERED.includes(key) ? [] : entries.flatMap((entry) => below(entry, `${prefix}${key}.`));
     return [{ key, path: prefix + key, raw: { value, assumed: parent.assumed }, entries }, ...inner];
   });
   return NOT_SEARCHED.test(resource.type) ? [] : below(resource.properties, '');

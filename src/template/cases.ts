@@ -16,7 +16,7 @@ export type Ask = (question: string, clauses: readonly string[]) => number;
 export const NOTHING_ASSUMED: Assumptions = new Map();
 
 /** More cases than this are not told apart: a value that has them counts as unknown. */
-const MAX_CASES = 256;
+export const MAX_CASES = 256;
 
 /**
  * Runs `read` once for each way to answer the questions that it asks, beyond those that `given` answers.
@@ -38,10 +38,15 @@ export function casesOf(given: Assumptions, read: (ask: Ask) => unknown): Case[]
     cases.push({ value, assumed });
   }
   if (pending.length > 0) {
-    return [{ value: placeholder(`Cases.${digest(cases.map(({ value }) => value))}`), assumed: given }];
+    return [{ value: tooManyCases(cases.map(({ value }) => value)), assumed: given }];
   }
   const varies = cases.length > 1 && new Set(cases.map(({ value }) => JSON.stringify(value))).size > 1;
   return varies ? cases : [{ value: cases[0].value, assumed: given }];
+}
+
+/** The placeholder for a value that is not followed through all its cases. It changes with `content`. */
+export function tooManyCases(content: unknown): string {
+  return placeholder(`Cases.${digest(content)}`);
 }
 
 /** The clauses of some assumptions. */

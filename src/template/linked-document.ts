@@ -1,4 +1,4 @@
-import { Assumptions, Case, clausesOf } from './cases';
+import { Assumptions, Case, clausesOf, MAX_CASES, tooManyCases } from './cases';
 import { parsedIfJson } from './intrinsics';
 import { Linker } from './linker';
 import { readPolicyDocument, readStatement } from './policy-document';
@@ -84,11 +84,17 @@ export class LinkedDocument {
   /** Plain bodies that together cover what the body does. */
   private split(body: JsonObject, given: Assumptions): Case[] {
     const rest = Object.fromEntries(Object.entries(body).filter(([element]) => !LISTS.includes(element)));
-    const cores = this.linker.cases(this.stack, given, (scope) => scope.resolve(rest));
-    this.unknowns.push(...cores.map(({ value }) => value).filter((value) => typeof value === 'string'));
-    return LISTS.reduce((parts, element) => parts.flatMap(({ value, assumed }) => (
-      this.groups(element, body[element], assumed).map((group) => ({ value: { ...value as object, [element]: group.value }, assumed: group.assumed }))
-    )), cores.filter(({ value }) => isObject(value)));
+    let parts = this.linker.cases(this.stack, given, (scope) => scope.resolve(rest));
+    for (const element of LISTS) {
+      if (parts.length > MAX_CASES || !parts.every(({ value }) => isObject(value))) {
+        this.unknowns.push(tooManyCases(body));
+        return [];
+      }
+      parts = parts.flatMap(({ value, assumed }) => (
+        this.groups(element, body[element], assumed).map((group) => ({ value: { ...value as object, [element]: group.value }, assumed: group.assumed }))
+      ));
+    }
+    return parts;
   }
 
   /** The entries of an element, in one group for each set of assumptions. */

@@ -30,7 +30,8 @@ describe('reading an assembly', () => {
     ['another program\'s manifest', () => damaged('manifest.json', () => '{"name":"extension"}'), /lists no artifacts/],
     ['a template that is cut short', () => damaged('nested.template.json', (text) => text.slice(0, 99)), /template.json: This is not a complete JSON/],
     ['a file outside the folder', () => damaged('manifest.json', (text) => text.replace('"templateFile":"', '$&../')), /not a name in its folder/],
-    ['a newer format', () => damaged('metadata.json', (text) => text.replace('version\\":1', 'version\\":99')), /format 99.*up to format 1/],
+    ['JSON that is nested without end', () => damaged('nested.template.json', () => `{"a":${'['.repeat(20000)}${']'.repeat(20000)}}`), /template.json: .* limit of 200 levels/],
+    ['a newer format', () => damaged('metadata.json', (text) => text.replace('version\\":1', 'version\\":99')), /format 99.*up to format 2/],
     ['a damaged record', () => damaged('metadata.json', (text) => text.replace('policies\\"', 'other\\"')), /record of Prod\/Iam\/Nodes\/Worker is damaged/],
     ['a record that is no JSON', () => damaged('metadata.json', (text) => text.replace('version\\":1', '')), /record of Prod\/Iam\/Nodes\/Worker is damaged/],
   ])('%s is refused in one line', async (_, make, message) => {
