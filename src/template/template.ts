@@ -3,8 +3,6 @@ import { Value } from './value';
 import { isObject, member } from '../private/json';
 import { append } from '../private/maps';
 
-export { append };
-
 /** For the types that others refer to by name, the property that holds the name. */
 const NAME_PROPERTIES = new Map([
   ['AWS::EC2::LaunchTemplate', 'LaunchTemplateName'],
@@ -39,7 +37,7 @@ export class Resource {
 export class Template {
   private readonly byLogicalId = new Map<string, Resource>();
   private readonly byType = new Map<string, Resource[]>();
-  private readonly indexes = new Map<string, Map<string, Resource[]>>();
+  private readonly byName = new Map<string, Map<string, Resource>>();
 
   constructor(public readonly json: unknown) {
     const resources = member(json, 'Resources');
@@ -62,24 +60,11 @@ export class Template {
     return types.flatMap((type) => this.byType.get(type) ?? []);
   }
 
-  /** The resource of a type that a text names, by reference or by its physical name. */
-  public named(type: string, name: string | undefined): Resource | undefined {
-    return name === undefined ? undefined : this.index(type, '', (resource) => resource.names).get(name)?.[0];
-  }
-
-  /** The resources of a type whose property at `path` refers to `target`. */
-  public referringTo(target: Resource, type: string, path: string): Resource[] {
-    const index = this.index(type, path, (resource) => resource.properties.get(path).texts);
-    return target.names.flatMap((name) => index.get(name) ?? []);
-  }
-
-  private index(type: string, path: string, keysOf: (resource: Resource) => string[]): Map<string, Resource[]> {
-    const id = `${type}/${path}`;
-    if (!this.indexes.has(id)) {
-      const index = new Map<string, Resource[]>();
-      this.ofType(type).forEach((resource) => keysOf(resource).forEach((key) => append(index, key, resource)));
-      this.indexes.set(id, index);
+  /** The resource of a type that a text in this template names, by reference or by its physical name. */
+  public named(type: string, name: string): Resource | undefined {
+    if (!this.byName.has(type)) {
+      this.byName.set(type, new Map(this.ofType(type).reverse().flatMap((resource) => resource.names.map((each) => [each, resource]))));
     }
-    return this.indexes.get(id)!;
+    return this.byName.get(type)!.get(name);
   }
 }
