@@ -32,7 +32,7 @@ export const fixtures: Fixture[] = [
     hostedZones: [zone(stack, 'Z0ALPHAPRIVATE'), zone(stack, 'Z0SHAREDPUBLIC')],
     domainNames: [`${name}.example.com`],
   }), {
-    features: { 'mx': () => ({ recordTypes: ['A', 'AAAA', 'CNAME', 'MX'] }), 'dynamodb': (stack) => ({ registryTable: table(stack) }), assume },
+    features: { mx: () => ({ recordTypes: ['A', 'AAAA', 'CNAME', 'MX'] }), dynamodb: (stack) => ({ registryTable: table(stack) }), assume },
     alternatives: { 'only-a': () => ({ recordTypes: ['A'] }) },
   }),
   addOn(ExternalSecretsRole, 'external-secrets', (_, name) => ({ secretPrefixes: [`${name}/`], parameterPaths: [`/${name}`] }), {

@@ -128,6 +128,9 @@ describe('wildcards', () => {
   test.each<[string, Permission, string[]]>([
     ['an administrator with a stated risk', plain('*', '*', { risk }), [IAM5, TFSEC, UNBOUNDED, 'LeastPrivilege-PrivilegeEscalation', 'LeastPrivilege-PassRole']],
     ['passing any role to one service', plain('iam:PassRole', '*', { conditions: { StringEquals: { 'iam:PassedToService': ['ec2.amazonaws.com'] } } }), ['LeastPrivilege-PassRole']],
+    ['making any role an administrator', plain('iam:AttachRolePolicy', '*', {
+      conditions: { ArnEquals: { 'iam:PolicyARN': ['arn:aws:iam::aws:policy/AdministratorAccess'] } },
+    }), [IAM5, TFSEC]],
     ['a pattern of actions on one resource', plain('s3:*', 'arn:aws:s3:::data'), [IAM5, TFSEC]],
     ['a read of every secret', Permission.readInRegion({ actions: ['secretsmanager:GetSecretValue'], reason, risk }), [IAM5, TFSEC]],
     ['a write among unscopable reads', plain(['ec2:DescribeInstances', 'ec2:TerminateInstances'], '*'), [IAM5, TFSEC, UNBOUNDED]],
@@ -266,6 +269,7 @@ describe('bad input', () => {
     ['.conditions has "StringEqual", which is no condition operator', () => conditional({ StringEqual: { 'aws:ResourceTag/a': ['b'] } })],
     ['.conditions.StringEquals is empty', () => conditional({ StringEquals: {} })],
     ['.conditions.StringEquals is "owner"', () => conditional({ StringEquals: { owner: ['alpha'] } })],
+    ['.conditions.StringLike is "aws:ResourceTag/*"', () => conditional({ StringLike: { 'aws:ResourceTag/*': ['*'] } })],
     ['.conditions.StringEquals["aws:ResourceTag/a"] is empty', () => conditional({ StringEquals: { 'aws:ResourceTag/a': [] } })],
     ['.conditions.StringEquals is an object, and not a plain map', (stack) => conditional({ StringEquals: new CfnJson(stack, 'Json', { value: {} }) })],
   ])('permissions[0]%s', (message, permission) => {

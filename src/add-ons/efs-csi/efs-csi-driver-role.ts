@@ -29,7 +29,9 @@ export class EfsCsiDriverRole extends ServiceAccountRole implements IHelmChartRo
     });
     this.clusterTags = props.scopeByFileSystemOnly ? undefined : { [CLUSTER_NAME_TAG]: props.clusterName };
     this.controllerValues = props.deleteAccessPointRootDir ? { deleteAccessPointRootDir: true } : undefined;
-    this.helmValues = { controller: { ...this.clusterTags && { tags: this.clusterTags }, ...this.controllerValues, ...this._serviceAccountValues() } };
+    this.helmValues = {
+      controller: { ...this.clusterTags && { tags: this.clusterTags }, ...this.controllerValues, ...this._serviceAccountValues() },
+    };
   }
 
   /**

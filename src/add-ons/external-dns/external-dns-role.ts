@@ -2,9 +2,9 @@ import type { CfnAddonProps, IClusterRef } from 'aws-cdk-lib/aws-eks';
 import { Construct } from 'constructs';
 import { externalDnsPermissions, readExternalDnsScope } from './permissions';
 import { ExternalDnsRoleProps } from './props';
+import { contextOf } from '../../identity/component';
 import { IHelmChartRole, IManagedAddonRole } from '../../identity/interfaces';
 import { ServiceAccountRole } from '../../identity/service-account-role';
-import { contextOf } from '../../identity/component';
 import { Context } from '../../permissions/context';
 import { placeOf } from '../shared/place';
 

@@ -17,7 +17,7 @@ const GLOBAL_SERVICES = [
 const SERVICE_PRINCIPAL: Format = { description: 'a service principal, such as ec2.amazonaws.com', pattern: /^[a-z0-9.-]+\.amazonaws\.com(\.cn)?$/, longest: 128 };
 const KEY_SERVICE: Format = { description: 'a service\'s name alone, such as s3', pattern: /^(?!.*amazonaws)[a-z0-9][a-z0-9.-]*$/, longest: 64 };
 const RESOURCE: Format = { description: 'an ARN, or "*"', pattern: /^(\*|arn:[^:]+:[^:]+:[^:]*:[^:]*:\S.*)$/, longest: 2048 };
-const CONDITION_KEY: Format = { description: 'a condition key, such as aws:ResourceTag/team', pattern: /^[^:]+:\S.*$/, longest: 512 };
+const CONDITION_KEY: Format = { description: 'one condition key, such as aws:ResourceTag/team, with no wildcard', pattern: /^[^:*]+:[^\s*][^*]*$/, longest: 512 };
 const CONDITION_VALUE: Format = { description: 'one line of text', pattern: /^.*$/, longest: 2048 };
 
 export function regionalRead(reader: PermissionReader, options: ReadInRegionOptions): Grant[] {

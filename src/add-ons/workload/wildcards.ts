@@ -1,8 +1,9 @@
 import { Stack } from 'aws-cdk-lib';
-import { Grant, WildcardKind } from '../../permissions/statement';
 import { knownText } from '../../permissions/known-text';
+import { Grant, WildcardKind } from '../../permissions/statement';
 import { Action, findAction, isUnscopable } from '../../policy/actions/action-table';
-import { reachesEvery } from '../../policy/bounds';
+import { BoundTest, reachesEvery, selectsResources } from '../../policy/bounds';
+import { resourceTagOf } from '../../policy/conditions';
 import { Statement } from '../../policy/document';
 import { hasWildcard } from '../../policy/patterns';
 import { ACCOUNT, literal, PARTITION, placeholder } from '../../policy/text';
@@ -10,6 +11,11 @@ import { replaceTokens } from '../../private/tokens';
 
 /** Gives the text that the policy model reads for one deploy-time value. */
 type Reveal = (marker: string) => string;
+
+/** IAM's own keys say what is done to a role or a user, such as which policy it gets, and not which one it is. */
+const bounds: BoundTest = (test, action) => (
+  ['iam', 'sts'].includes(action.service) ? resourceTagOf(test.key) !== undefined || test.key === 'iam:AWSServiceName' : selectsResources(test, action)
+);
 
 /**
  * Gives a user's statement the kind of wildcard that the policy model finds in it, whatever its author says.
@@ -46,7 +52,7 @@ function kindOf(allow: Statement): WildcardKind | undefined {
 /** By the statement alone. A Deny or a boundary elsewhere is for the checks to weigh. */
 function isBounded(allow: Statement, action: Action): boolean {
   const holder = { statements: [allow], home: { partition: PARTITION, account: ACCOUNT } };
-  return action.resourceTypes.every((type) => reachesEvery(holder, { allow, action, type }) === false);
+  return action.resourceTypes.every((type) => reachesEvery(holder, { allow, action, type }, bounds) === false);
 }
 
 function toStatement({ actions, resources, conditions = {} }: Grant, reveal: Reveal): Statement {
