@@ -7,8 +7,8 @@ const MARGIN = /^\s{0,8}[│┃|>] ?/;
 const ESCAPE = /\\+(?:u([\dA-Fa-f]{4})|x([\dA-Fa-f]{2})|(033)|([nrt]))?/g;
 const QUOTES = /&quot;|&#34;|[`\u201c\u201d]/g;
 
-/** The value of a member of JSON that is plain text, in which a brace means nothing. */
-export const TEXT_VALUE = /:\s?"(?!\{)(?:[^"\\\n]|\\.){0,2000}"/g;
+/** The value of a member of JSON, perhaps escaped, that is plain text. A brace in it means nothing. */
+export const TEXT_VALUE = /:\s?(\\{0,3})"(?!\{)[^\n]{0,2000}?(?<!\\)\1"/g;
 
 export function withoutColour(text: string): string {
   return text.includes('\x1b') ? text.replace(COLOUR, '') : text;

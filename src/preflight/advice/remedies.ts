@@ -42,6 +42,10 @@ export const ANY_VALUE = 'VALUE';
  */
 export function stepsTo(match: StatementMatch<Offer>, arn: string, isHeld: boolean, fill: (text: string) => string): Step[] | undefined {
   const { statement, resource, conditions } = match;
+  // No list can name a resource that is yet to be made.
+  if (/:ec2:.*\/\*$/.test(arn) && (!isHeld || resource === false) && NAMING_PROPS.get(statement.rationale?.prop ?? '')?.admits.test(arn)) {
+    return undefined;
+  }
   const steps = [
     ...isHeld && resource !== false ? [] : [isHeld ? widening(statement, arn) : resource === false ? undefined : turningOn(statement, arn)],
     ...conditions.filter((condition) => condition.holds === false).map((condition) => meeting(condition, statement, fill)),

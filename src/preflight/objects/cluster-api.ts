@@ -56,16 +56,16 @@ function infrastructure(spec: Field, scene: Scene): NeededRequest[] {
 function existingNetwork(network: Field, scene: Scene): NeededRequest[] {
   const { resources } = scene.facts;
   const vpcId = network.text('vpc', 'id')!;
-  const learn = (id: string, part: Field): string => {
-    resources.describe(id, { tags: resources.descriptionOf(id).tags ?? part.map('tags') });
-    return id;
-  };
-  const subnets = network.items('subnets').flatMap((subnet) => {
-    const id = subnet.text('resourceID') ?? subnet.text('id');
-    return id?.startsWith('subnet-') ? [learn(id, subnet)] : [];
-  });
-  subnets.forEach((id) => resources.see(id, { vpcId }));
-  return [...calls('ec2', ['CreateSecurityGroup'], existing(scene, learn(vpcId, network.at('vpc')))), ...launchWithEach(scene, 'subnet', subnets)];
+  const learn = (id: string, part: Field): void => resources.describe(id, { tags: resources.descriptionOf(id).tags ?? part.map('tags') });
+  learn(vpcId, network.at('vpc'));
+  const subnets = network.items('subnets').map((part) => ({ part, id: part.text('resourceID') ?? part.text('id') ?? '' })).filter(({ id }) => id.startsWith('subnet-'));
+  for (const { id, part } of subnets) {
+    resources.see(id, { vpcId });
+    if (part.at('tags').isSet) {
+      learn(id, part);
+    }
+  }
+  return [...calls('ec2', ['CreateSecurityGroup'], existing(scene, vpcId)), ...launchWithEach(scene, 'subnet', subnets.map(({ id }) => id))];
 }
 
 function addresses(vpc: Field, scene: Scene): NeededRequest[] {

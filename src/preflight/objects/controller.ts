@@ -1,4 +1,5 @@
 import { KubernetesObject } from './field';
+import { InventoryIndex } from './inventory-index';
 import { ObjectStore } from './store';
 import { Principal } from '../../app-model/model';
 import { Facts } from '../facts/facts';
@@ -11,6 +12,7 @@ export interface Scene {
   readonly place: Place;
   readonly facts: Facts;
   readonly objects: ObjectStore;
+  readonly inventory: InventoryIndex;
   /** The name that the controller writes in its tags: as the objects show it, or else as the identity expects it. */
   readonly cluster?: string;
   /** The controller's flags, without their dashes, and its environment. Absent unless its Deployment is in the input. */

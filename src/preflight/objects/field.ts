@@ -9,7 +9,7 @@ export class Field {
 
   /** An empty text or list is unset, as it is to the controllers. `{}` is set. */
   public get isSet(): boolean {
-    return this.value !== undefined && this.value !== '' && !(Array.isArray(this.value) && this.value.length === 0);
+    return this.value !== undefined && !(typeof this.value === 'string' && this.value.trim() === '') && !(Array.isArray(this.value) && this.value.length === 0);
   }
 
   /** What lies at these keys. */

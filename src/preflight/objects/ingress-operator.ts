@@ -1,4 +1,4 @@
-import { calls, undecided } from './calls';
+import { calls, undecided, whenSet } from './calls';
 import { Controller, Scene } from './controller';
 import { Field, KubernetesObject } from './field';
 import { NeededRequest, UNTOLD } from '../need';
@@ -12,12 +12,12 @@ export const ingressOperator: Controller = {
   constructs: ['IngressRole', 'IngressUser'],
   readers: {
     [CONTROLLERS]: ingressController,
-    [DNS]: (dns) => calls('sts', privateZoneRole(dns) === undefined ? [] : ['AssumeRole'], privateZoneRole(dns) ?? ''),
+    [DNS]: (dns) => whenSet(privateZoneRole(dns), (role) => calls('sts', ['AssumeRole'], role.text()!)),
   },
 };
 
-function privateZoneRole(dns: KubernetesObject): string | undefined {
-  return dns.text('spec', 'platform', 'aws', 'privateZoneIAMRole');
+function privateZoneRole(dns: KubernetesObject): Field {
+  return dns.at('spec', 'platform', 'aws', 'privateZoneIAMRole');
 }
 
 function ingressController(object: KubernetesObject, scene: Scene): NeededRequest[] {
@@ -37,7 +37,7 @@ function ingressController(object: KubernetesObject, scene: Scene): NeededReques
     [`${CHANGE}Actions`]: ['UPSERT'],
   };
   const configs = scene.objects.all(DNS);
-  const zones = configs.flatMap((dns) => [dns.at('spec', 'publicZone'), ...privateZoneRole(dns) ? [] : [dns.at('spec', 'privateZone')]]);
+  const zones = configs.flatMap((dns) => [dns.at('spec', 'publicZone'), ...privateZoneRole(dns).isSet ? [] : [dns.at('spec', 'privateZone')]]);
   const missing = configs.length === 0
     ? { what: 'the cluster\'s hosted zones', command: `kubectl get ${DNS} -o json` }
     : { what: 'which hosted zone has the tags in the DNS object', command: 'aws resourcegroupstaggingapi get-resources --resource-type-filters route53 --region us-east-1' };
@@ -45,12 +45,12 @@ function ingressController(object: KubernetesObject, scene: Scene): NeededReques
     .map((id) => ({ action: CHANGE, resource: `arn:${scene.place.partition}:route53:::hostedzone/${id}`, context, missing }));
 }
 
-function zoneIds(zone: Field, { facts }: Scene): string[] {
+function zoneIds(zone: Field, { inventory }: Scene): string[] {
   const id = zone.text('id');
   const wanted = Object.entries(zone.map('tags'));
   if (id !== undefined || wanted.length === 0) {
     return id === undefined ? [] : [lastPartOf(id)];
   }
-  const found = [...facts.resources.inventory()].filter(([arn, { tags }]) => arn.includes('hostedzone/') && wanted.every(([key, value]) => tags?.[key] === value));
-  return found.length > 0 ? found.map(([arn]) => lastPartOf(arn)) : [UNTOLD];
+  const found = inventory.all('hostedzone').filter(({ tags }) => wanted.every(([key, value]) => tags?.[key] === value));
+  return found.length > 0 ? found.map((each) => lastPartOf(each.id)) : [UNTOLD];
 }

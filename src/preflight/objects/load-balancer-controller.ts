@@ -1,14 +1,13 @@
 import { calls, create, doubted, elbArn, existing, undecided } from './calls';
 import { Controller, Scene } from './controller';
 import { KubernetesObject } from './field';
-import { balancerNames, ELB, elbResources, manageBalancer, REGISTER_TARGETS } from './load-balancers';
+import { ELB, Listed } from './inventory-index';
+import { balancerNames, manageBalancer, REGISTER_TARGETS } from './load-balancers';
 import { albAnnotation, protections } from './protections';
-import { inventoryOf } from './selectors';
 import { isForLoadBalancerController, serviceAnnotation, SERVICES } from './services';
 import { CONTROLLER_TAG, openTargetGroups, POD_GROUPS } from './target-security-groups';
 import { shellCommand } from '../../private/shell';
 import { unique } from '../../private/words';
-import { Description } from '../facts/resources';
 import { NeededRequest, UNTOLD } from '../need';
 
 const CLASSES = 'ingressclasses.networking.k8s.io';
@@ -87,17 +86,15 @@ function stackOf({ namespace = 'default', name }: KubernetesObject): string {
 
 /** Creates an object's load balancer, and manages what exists of it: the one in its status, and whatever has its stack's tag. */
 function balancer(object: KubernetesObject, scene: Scene, type: 'app' | 'net', [stackTag, stack]: [string, string]): NeededRequest[] {
-  const isInStack = ({ tags = {} }: Description): boolean =>
+  const isInStack = ({ tags = {} }: Listed): boolean =>
     tags[stackTag] === stack && [tags[CONTROLLER_TAG], tags[OLD_CONTROLLER_TAG]].some((name) => name !== undefined && name === scene.cluster);
-  const inventory = elbResources(scene);
-  const inStack = (wanted: string): typeof inventory => inventory.filter((each) => each.type === wanted && isInStack(each));
+  const inStack = (wanted: string): Listed[] => scene.inventory.all(wanted).filter(isInStack);
   const advice = 'Give the construct the `clusterName` that the controller\'s --cluster-name has.';
   return [
     ...create(scene, `${ELB}:CreateLoadBalancer`, [elbArn(scene, `loadbalancer/${type}/*`)], (cluster) => ({ [CONTROLLER_TAG]: cluster, [stackTag]: stack }), { advice }),
-    ...unique([...balancerNames(object), ...inStack('loadbalancer').map(({ arnName }) => arnName)]).flatMap((name) => manageBalancer(name, inventory)),
-    ...inStack('targetgroup').flatMap(({ arn }) => calls(ELB, REGISTER_TARGETS, arn)),
-    ...inventoryOf(scene, 'security-group').filter(([, group]) => isInStack(group))
-      .flatMap(([id]) => calls('ec2', ['AuthorizeSecurityGroupIngress'], existing(scene, id))),
+    ...unique([...balancerNames(object), ...inStack('loadbalancer').map(({ arnName }) => arnName!)]).flatMap((name) => manageBalancer(scene, name)),
+    ...inStack('targetgroup').flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id)),
+    ...inStack('security-group').flatMap(({ id }) => calls('ec2', ['AuthorizeSecurityGroupIngress'], existing(scene, id))),
   ];
 }
 
@@ -122,7 +119,7 @@ function binding(object: KubernetesObject, scene: Scene): NeededRequest[] {
 
 function registerTargets(object: KubernetesObject, scene: Scene): NeededRequest[] {
   const name = object.text('spec', 'targetGroupName') ?? '';
-  const arn = object.text('spec', 'targetGroupARN') ?? elbResources(scene).find((each) => each.type === 'targetgroup' && each.arnName === name)?.arn;
+  const arn = object.text('spec', 'targetGroupARN') ?? scene.inventory.all('targetgroup').find(({ arnName }) => arnName === name)?.id;
   const missing = { what: `the target group ${name}`, command: shellCommand('aws', 'elbv2', 'describe-target-groups', `--names=${name}`) };
   return arn === undefined ? calls(ELB, ['RegisterTargets'], elbArn(scene, `targetgroup/${name}/${UNTOLD}`), { missing }) : calls(ELB, REGISTER_TARGETS, arn);
 }

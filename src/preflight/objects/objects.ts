@@ -2,9 +2,11 @@ import { doubted, undecided } from './calls';
 import { Controller, DEPLOYMENTS, Scene, settingsIn } from './controller';
 import { CONTROLLERS, controllersOf, resourcesOf } from './controllers';
 import { KubernetesObject } from './field';
+import { InventoryIndex } from './inventory-index';
 import { clusterExpectedBy, Identities, route } from './routing';
 import { ObjectStore } from './store';
 import { Principal } from '../../app-model/model';
+import { groupBy } from '../../private/maps';
 import { Facts } from '../facts/facts';
 import { Need, NeededRequest } from '../need';
 import { Place } from '../place';
@@ -30,20 +32,29 @@ export class KubernetesObjects {
 
   /** Call it once all input is read. It gives `undefined` if no object concerns the identity. */
   public needsOf(identity: Principal, place: Place, facts: Facts, identities: Identities = { all: [identity], chosen: [] }): Need[] | undefined {
-    const scene = { identity, place, facts, objects: this.store, note: (text: string) => this.noted.add(text) };
-    const needs = controllersOf(identity).flatMap((controller) => this.needsThrough(controller, scene, identities));
+    const controllers = controllersOf(identity).filter(({ readers }) => Object.keys(readers).some((resource) => this.store.all(resource).length > 0));
+    if (controllers.length === 0) {
+      return undefined;
+    }
+    const scene = { identity, place, facts, objects: this.store, inventory: new InventoryIndex(facts.resources, place), note: (text: string) => this.noted.add(text) };
+    const needs = controllers.flatMap((controller) => this.settingsOf(controller).flatMap((settings) => this.needsThrough(controller, { ...scene, settings }, identities)));
     return needs.length > 0 ? needs : undefined;
+  }
+
+  /** Those of each of its Deployments, as any of them may act on an object. */
+  private settingsOf({ deployment }: Controller): Scene['settings'][] {
+    const all = deployment ? this.store.all(DEPLOYMENTS).flatMap((each) => settingsIn(each, deployment.image) ?? []) : [];
+    return all.length > 0 ? groupBy(all, (settings) => [...settings]).map(([first]) => first) : [undefined];
   }
 
   private needsThrough(controller: Controller, scene: Scene, { all, chosen }: Identities): Need[] {
     const { deployment } = controller;
     const candidates = all.filter((identity) => controllersOf(identity).includes(controller));
     const expected = candidates.map(clusterExpectedBy);
-    const settings = deployment && this.store.all(DEPLOYMENTS).map((each) => settingsIn(each, deployment.image)).find(Boolean);
-    const objects = Object.entries(controller.readers).flatMap(([resource, read]) => this.store.all(resource).map((object) => {
-      const named = settings?.get(deployment!.clusterSetting) || controller.clusterOf?.(object, this.store);
-      return { object, read, cluster: named !== undefined && VARIABLE.test(named) ? undefined : named };
-    }));
+    const configured = deployment && scene.settings?.get(deployment.clusterSetting);
+    const objects = Object.entries(controller.readers).flatMap(([resource, read]) => this.store.all(resource).map((object) => (
+      { object, read, cluster: [configured, controller.clusterOf?.(object, this.store)].find((name) => name && !VARIABLE.test(name)) }
+    )));
     const servesSome = objects.some(({ cluster }) => cluster !== undefined && expected.includes(cluster));
 
     const needs = objects.flatMap(({ object, read, cluster }) => {
@@ -52,11 +63,11 @@ export class KubernetesObjects {
         return [];
       }
       const { identities, doubt } = route(candidates, chosen, cluster);
-      const requests = identities.includes(scene.identity) && read(object, { ...scene, settings, cluster: cluster ?? clusterExpectedBy(scene.identity) });
+      const requests = identities.includes(scene.identity) && read(object, { ...scene, cluster: cluster ?? clusterExpectedBy(scene.identity) });
       return requests ? [needOf(object, doubted(requests, doubt))] : [];
     });
-    if (needs.length > 0 && deployment && !settings) {
-      scene.note(`The Deployment of ${deployment.label} is not in the input, so its ${deployment.clusterSetting} is taken to be the construct's cluster name.`);
+    if (needs.length > 0 && deployment && (!scene.settings || VARIABLE.test(configured ?? ''))) {
+      scene.note(`No Deployment of ${deployment.label} in the input shows its ${deployment.clusterSetting}, so that is taken to be the construct's cluster name.`);
     }
     return needs;
   }

@@ -46,7 +46,7 @@ function firewall(ingress: KubernetesObject, parameters: readonly KubernetesObje
 function associateByName(name: string, scene: Scene): NeededRequest[] {
   const prefix = arnIn(scene.place, 'wafv2', `regional/webacl/${name}/`);
   // A name is unique in its region, so an ARN with that name in the role's own statements is this web ACL.
-  const known = [...scene.facts.resources.inventory().keys(), ...scene.identity.statements.flatMap(({ resources }) => resources)];
+  const known = [...scene.inventory.all('webacl').map(({ id }) => id), ...scene.identity.statements.flatMap(({ resources }) => resources)];
   const arn = known.find((each) => each.startsWith(prefix) && /^[\w-]+$/.test(each.slice(prefix.length)));
   const missing = { what: `the ID of the web ACL ${name}`, command: 'aws wafv2 list-web-acls --scope REGIONAL' };
   return [...calls('wafv2', ['ListWebACLs'], '*'), ...calls('wafv2', ['AssociateWebACL'], arn ?? prefix + UNTOLD, { missing })];

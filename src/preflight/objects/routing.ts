@@ -1,5 +1,6 @@
 import { Principal } from '../../app-model/model';
 import { hasPlaceholder } from '../../policy/text';
+import { memoize } from '../../private/memoize';
 import { Missing } from '../need';
 
 /** The identities of an assembly. */
@@ -20,12 +21,12 @@ const WHICH_CLUSTER = { what: 'which of the assembly\'s clusters the object is i
 const CLUSTER_IN_KEY = /^aws:RequestTag\/(?:kubernetes\.io|sigs\.k8s\.io\/cluster-api-provider-aws)\/cluster\/(.+)$/;
 
 /** The name that an identity's statements demand in the tags of what it creates, unless only a deployment can tell it. */
-export function clusterExpectedBy({ statements }: Principal): string | undefined {
+export const clusterExpectedBy = memoize(({ statements }: Principal): string | undefined => {
   const name = statements.filter(({ construct }) => construct).flatMap(({ conditions }) => conditions)
     .map(({ key, values }) => (key === 'aws:RequestTag/elbv2.k8s.aws/cluster' ? values[0] : CLUSTER_IN_KEY.exec(key)?.[1]))
     .find(Boolean);
   return name === undefined || hasPlaceholder(name) ? undefined : name;
-}
+});
 
 /**
  * Tells apart the identities that one controller has in an app with several clusters.

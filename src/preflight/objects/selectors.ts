@@ -1,11 +1,10 @@
 import { calls, existing, launchWith } from './calls';
 import { Scene } from './controller';
 import { Field } from './field';
+import { Listed } from './inventory-index';
 import { matchesPattern } from '../../policy/patterns';
 import { every } from '../../policy/truth';
-import { Description } from '../facts/resources';
 import { Missing, NeededRequest, UNTOLD } from '../need';
-import { ec2TypeOf } from '../place';
 import { Tags } from '../requests';
 
 /** One filter of an EC2 Describe call. */
@@ -29,20 +28,14 @@ export function tagFilters(tags: Tags): Filter[] {
   return Object.entries(tags).map(([key, value]) => ({ name: `tag:${key}`, values: [value] }));
 }
 
-/** The inventory's EC2 resources of one type, by ID. */
-export function inventoryOf({ facts }: Scene, type: string): [string, Description][] {
-  return [...facts.resources.inventory()].filter(([id]) => ec2TypeOf(id) === type);
-}
-
 /**
  * The IDs that the selectors choose, with `UNTOLD` for any that the inventories do not show.
  *
  * A filter may match nothing. That is believed where another finds something, as the inventory then covers this cluster.
  */
 export function select(scene: Scene, type: string, selectors: readonly Selector[]): string[] {
-  const inventory = selectors.some(({ id }) => id === undefined) ? inventoryOf(scene, type) : [];
   const searches = selectors.filter(({ id, filters }) => id === undefined && filters.length > 0);
-  const results = searches.flatMap(({ filters }) => inventory.map(([id, description]) => ({ id, fits: fitsAll(filters, id, description) })));
+  const results = searches.flatMap(({ filters }) => scene.inventory.all(type).map((each) => ({ id: each.id, fits: fitsAll(filters, each) })));
   const found = results.filter(({ fits }) => fits).map(({ id }) => id);
   const isOpen = searches.length > 0 && (found.length === 0 || results.some(({ fits }) => fits === undefined));
   return [...new Set([...selectors.flatMap(({ id }) => id ?? []), ...found, ...isOpen ? [UNTOLD] : []])];
@@ -74,15 +67,15 @@ function selected(type: string): Missing {
   return { what: `which ${type.replaceAll('-', ' ')}s the object selects`, command: `aws ec2 describe-${type}s` };
 }
 
-function fitsAll(filters: readonly Filter[], id: string, description: Description): boolean | undefined {
+function fitsAll(filters: readonly Filter[], resource: Listed): boolean | undefined {
   return every(filters, ({ name, values }) => {
-    const actual = valuesOf(name, id, description);
+    const actual = valuesOf(name, resource);
     return actual && actual.some((value) => values.some((pattern) => matchesPattern(pattern, value)));
   });
 }
 
 /** What a filter compares, or `undefined` if the inventory's facts do not hold that. */
-function valuesOf(filter: string, id: string, { tags, name, vpcId, ownerId }: Description): string[] | undefined {
+function valuesOf(filter: string, { id, tags, name, vpcId, ownerId }: Listed): string[] | undefined {
   if (filter.startsWith('tag')) {
     const entries = tags && Object.entries(tags);
     return filter === 'tag-key' ? entries?.map(([key]) => key)

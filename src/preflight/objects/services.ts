@@ -1,7 +1,8 @@
 import { calls, create, elbArn, ownedBy } from './calls';
 import { Controller, Scene } from './controller';
 import { KubernetesObject } from './field';
-import { balancerNames, ELB, elbResources, manageBalancer, REGISTER_TARGETS } from './load-balancers';
+import { ELB } from './inventory-index';
+import { balancerNames, manageBalancer, REGISTER_TARGETS, targetGroupsOf } from './load-balancers';
 import { openTargetGroups, POD_GROUPS } from './target-security-groups';
 import { NeededRequest } from '../need';
 
@@ -32,14 +33,12 @@ export const cloudController: Controller = {
 
 function serve(service: KubernetesObject, scene: Scene): NeededRequest[] {
   const name = `${service.namespace ?? 'default'}/${service.name}`;
-  const inventory = elbResources(scene);
   const balancers = balancerNames(service);
-  const targetGroups = inventory.filter(({ type, uses }) => type === 'targetgroup' && uses?.some((arn) => balancers.includes(arn.split('/').at(-2)!)));
   const arn = elbArn(scene, `loadbalancer/${serviceAnnotation(service, 'type') === 'nlb' ? 'net/' : ''}*`);
   return [
     ...create(scene, `${ELB}:CreateLoadBalancer`, [arn], (cluster) => ({ ...ownedBy(cluster), [SERVICE_TAG]: name })),
-    ...balancers.flatMap((balancer) => manageBalancer(balancer, inventory)),
-    ...targetGroups.flatMap((group) => calls(ELB, REGISTER_TARGETS, group.arn)),
+    ...balancers.flatMap((balancer) => manageBalancer(scene, balancer)),
+    ...balancers.flatMap((balancer) => targetGroupsOf(scene, balancer)).flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id)),
     ...openTargetGroups(scene, undefined),
   ];
 }

@@ -1,7 +1,7 @@
 import { calls, doubted, existing, undecided } from './calls';
 import { hasProp, Scene } from './controller';
-import { inventoryOf } from './selectors';
 import { clusterTag } from '../../permissions/tags';
+import { groupBy } from '../../private/maps';
 import { unique } from '../../private/words';
 import { Description } from '../facts/resources';
 import { NeededRequest } from '../need';
@@ -30,19 +30,19 @@ export function openTargetGroups(scene: Scene, vpcId: string | undefined): Neede
   };
 
   const ofPods = scene.objects.all(POD_GROUPS).flatMap((policy) => chosenOf(policy.texts('spec', 'securityGroups', 'groupIds')));
-  const interfaces = inventoryOf(scene, 'instance').filter(([, node]) => hasClusterTag(node)).flatMap(([, { uses = [] }]) => uses);
+  const interfaces = scene.inventory.all('instance').filter(hasClusterTag).flatMap(({ uses = [] }) => uses);
   if (interfaces.length > 0) {
-    return open([...ofPods, ...interfaces.flatMap((id) => chosenOf(resources.descriptionOf(id).uses ?? []))]);
+    return open([...ofPods, ...groupBy(interfaces.map((id) => resources.descriptionOf(id).uses ?? []), (ids) => ids).flatMap(([ids]) => chosenOf(ids))]);
   }
 
   // Without the nodes, any group of the VPC may be theirs, but for those that a controller made for its load balancers.
-  const groups = inventoryOf(scene, 'security-group');
+  const groups = scene.inventory.all('security-group');
   const isOurs = (group: Description): boolean => hasClusterTag(group) || (scene.cluster !== undefined && group.tags?.[CONTROLLER_TAG] === scene.cluster);
-  const vpcIds = vpcId === undefined ? groups.filter(([, group]) => isOurs(group)).map(([, group]) => group.vpcId) : [vpcId];
-  const candidates = groups.filter(([, group]) => vpcIds.includes(group.vpcId) && group.tags?.[CONTROLLER_TAG] === undefined);
+  const vpcIds = vpcId === undefined ? groups.filter(isOurs).map((group) => group.vpcId) : [vpcId];
+  const candidates = groups.filter((group) => vpcIds.includes(group.vpcId) && group.tags?.[CONTROLLER_TAG] === undefined);
   if (candidates.length === 0) {
     return undecided('ec2:AuthorizeSecurityGroupIngress', { what: 'the security groups of the nodes', command: 'aws ec2 describe-security-groups' });
   }
-  const isHopeless = scene.cluster !== undefined && !hasProp(scene, 'securityGroups') && !candidates.some(([, group]) => hasClusterTag(group));
-  return [...open(ofPods), ...doubted(open(candidates.map(([id]) => id)), isHopeless || candidates.length === 1 ? undefined : NODES)];
+  const isHopeless = scene.cluster !== undefined && !hasProp(scene, 'securityGroups') && !candidates.some(hasClusterTag);
+  return [...open(ofPods), ...doubted(open(candidates.map(({ id }) => id)), isHopeless || candidates.length === 1 ? undefined : NODES)];
 }
