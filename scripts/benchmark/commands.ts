@@ -11,11 +11,12 @@ import { table } from '../markdown';
 
 const BIN = path.join(__dirname, '..', '..', 'lib', 'cli', 'bin.js');
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'benchmark-'));
-const [ASSEMBLY, ELSEWHERE, METER] = ['cdk.out', 'elsewhere.out', 'meter.js'].map((name) => path.join(scratch, name));
+const [ASSEMBLY, EDITED, ELSEWHERE, METER] = ['cdk.out', 'edited.out', 'elsewhere.out', 'meter.js'].map((name) => path.join(scratch, name));
 
 const COMMANDS = [
   { title: '`diff`, nothing changed', args: ['diff', ASSEMBLY, ASSEMBLY] },
-  { title: '`diff`, another region', args: ['diff', ASSEMBLY, ELSEWHERE] },
+  { title: '`diff`, an action changed in most roles', args: ['diff', ASSEMBLY, EDITED] },
+  { title: '`diff`, nearly every statement changed', args: ['diff', ASSEMBLY, ELSEWHERE] },
   { title: '`report`', args: ['report', ASSEMBLY] },
   { title: '`check`', args: ['check', ASSEMBLY] },
 ];
@@ -43,15 +44,19 @@ async function median<Result>(measure: () => Promise<Result>, by: (result: Resul
   return results.sort((a, b) => by(a) - by(b))[Math.floor(results.length / 2)];
 }
 
+function copyAssembly(folder: string, text: string, replacement: string): void {
+  fs.mkdirSync(folder);
+  for (const name of fs.readdirSync(ASSEMBLY)) {
+    fs.writeFileSync(path.join(folder, name), fs.readFileSync(path.join(ASSEMBLY, name), 'utf8').replaceAll(text, replacement));
+  }
+}
+
 async function againstSynthesis(roles: number): Promise<string[][]> {
   const clusters = roles / HOLDERS_PER_CLUSTER;
-  [ASSEMBLY, ELSEWHERE].forEach((folder) => fs.rmSync(folder, { recursive: true, force: true }));
+  [ASSEMBLY, EDITED, ELSEWHERE].forEach((folder) => fs.rmSync(folder, { recursive: true, force: true }));
   await run('constructs', clusters, ASSEMBLY);
-  // The worst case for `diff`: nearly every statement differs.
-  fs.mkdirSync(ELSEWHERE);
-  for (const name of fs.readdirSync(ASSEMBLY)) {
-    fs.writeFileSync(path.join(ELSEWHERE, name), fs.readFileSync(path.join(ASSEMBLY, name), 'utf8').replaceAll('us-west-2', 'eu-west-1'));
-  }
+  copyAssembly(EDITED, 'ec2:DescribeInstances', 'ec2:DescribeHosts');
+  copyAssembly(ELSEWHERE, 'us-west-2', 'eu-west-1');
   const rows: string[][] = [];
   for (const { title, args } of COMMANDS.filter(({ args: [name] }) => (options.only ?? name) === name)) {
     // Both run at once, because a shared machine's speed changes within seconds.

@@ -43,9 +43,10 @@ export function singlesOut(condition: Condition, action: Action, bounds = select
   return bounds(condition, action) && (isSelectiveByPresence(condition) || choosesValues(condition));
 }
 
-/** Not every resource has a given tag, and not every call is part of a creation. */
+/** Not every resource has a given tag, unless that is `Name`, and not every call is part of a creation. */
 function isSelectiveByPresence({ key }: Condition): boolean {
-  return (resourceTagOf(key) ?? requestTagOf(key)) !== undefined || /:CreateAction$/i.test(key);
+  const tag = resourceTagOf(key) ?? requestTagOf(key);
+  return tag === undefined ? /:CreateAction$/i.test(key) : tag.toLowerCase() !== 'name';
 }
 
 function choosesValues(condition: Condition): boolean {

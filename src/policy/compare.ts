@@ -87,11 +87,12 @@ export class StatementSet {
     ));
   }
 
-  /** The part for each form of ARN that its action has and its resource stands for. None if its resource stands for no whole form. */
+  /** The part for each form of ARN that its action has and its resource stands for. None if that says nothing new. */
   private formsOf(part: Statement): Statement[] {
     const [[action], [entry]] = [part.actions, part.resources];
     const types = action === undefined || entry === undefined ? [] : findAction(action)?.resourceTypes ?? [];
-    return wholeForms(entry, types).map((form) => ({ ...part, resources: [form] }));
+    const forms = unique(wholeForms(entry, types));
+    return forms.some((form) => form !== entry) ? forms.map((form) => ({ ...part, resources: [form] })) : [];
   }
 
   /** A statement often pairs each of its actions with only some of its resources. The other pairs match no request. */

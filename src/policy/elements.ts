@@ -70,11 +70,11 @@ export class PatternElement extends Element<string> {
       '*',
       (outer, inner) => outer === inner || outer === '*' || match(patternOf(outer), patternOf(inner)),
     );
-    this.start = (entry) => {
+    this.start = memoizeText((entry) => {
       const symbols = fieldsOf(patternOf(entry))[5] ?? patternOf(entry);
       const end = symbols.findIndex(isWildcard);
       return symbols.slice(0, end < 0 ? undefined : end).join('');
-    };
+    });
   }
 }
 
@@ -88,6 +88,6 @@ export const PRINCIPAL = new Element<PrincipalEntry>(
 );
 
 /** `Resource`, as it reads in a partition. */
-export function resourceElement(partition: string): PatternElement {
-  return new PatternElement('resources', 'notResources', (entry) => resourcePattern(inPartition(entry, partition)), matchesArn);
-}
+export const resourceElement = memoizeText((partition) => (
+  new PatternElement('resources', 'notResources', (entry) => resourcePattern(inPartition(entry, partition)), matchesArn)
+));

@@ -1,5 +1,6 @@
 import { asWritten, isPlaceholder, literal, splitAtPlaceholders, UNKNOWN } from './text';
 import { Truth } from './truth';
+import { memoizeText } from '../private/memoize';
 
 /** A set of texts. Each symbol is one character, a wildcard, or a placeholder for a fixed text that is not known. */
 export type Pattern = readonly string[];
@@ -14,11 +15,11 @@ export function exactly(text: string): Pattern {
 }
 
 /** The texts that match, where `*` stands for any run of characters and `?` for one. */
-export function like(text: string): Pattern {
+export const like = memoizeText((text): Pattern => {
   // `*?` and `?*` mean the same, and `includes` needs them spelt alike.
   const ordered = text.includes('?') ? text.replace(/\*[*?]+/g, (run) => `${run.replaceAll('*', '')}*`) : text;
   return exactly(ordered).map((symbol) => (symbol === '*' ? ANY_RUN : symbol === '?' ? ANY_CHARACTER : symbol));
-}
+});
 
 /** The text of which `like` makes a pattern. A policy variable's value becomes `UNKNOWN`. */
 export function spell(pattern: Pattern): string {

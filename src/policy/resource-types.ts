@@ -75,11 +75,15 @@ export function namesNoResource(text: string): boolean {
 
 /** Whether a statement's `Resource` entry can match some resource of a type. A deploy-time value can be anything. */
 export function mayMatch(entry: string, type: ResourceType): boolean {
+  return matchTestOf(type)(entry);
+}
+
+const matchTestOf = memoize((type: ResourceType) => memoizeText((entry): boolean => {
   const arn = parse(entry);
   return arn === undefined || formsOf(type).some((form) => (overlaps(arn, form) || overlapsPastType(arn, form))
     && (form.region !== '' || /^\**$/.test(withoutPlaceholders(arn.region)))
     && !(type.name === 'bucket' && form.service === 's3' && withoutPlaceholders(arn.resource).includes('/')));
-}
+}));
 
 /** Whether two `Resource` entries surely or probably name a common resource. Different deploy-time values count as different. */
 export function shareResource(first: string, second: string): boolean {

@@ -2,10 +2,12 @@ import { Statement } from './document';
 import { PatternElement } from './elements';
 import { hasWildcard } from './patterns';
 import { append } from '../private/maps';
+import { unique } from '../private/words';
 
 /** Finds the statements that have all of a part's entry, by the text with which it starts, so that the time does not grow with their number. */
 export class StatementIndex {
   private entries?: Map<string, [entry: string, statement: Statement][]>;
+  private lengths?: number[];
   private readonly found = new Map<string, Set<Statement>>();
   private readonly unlisted: Statement[];
 
@@ -33,7 +35,8 @@ export class StatementIndex {
   private startingLike(entry: string): [string, Statement][] {
     const entries = this.entries ??= this.build();
     const start = this.element.start(entry);
-    return Array.from({ length: start.length + 1 }, (_, length) => entries.get(start.slice(0, length)) ?? []).flat();
+    this.lengths ??= unique([...entries.keys()].map(({ length }) => length));
+    return this.lengths.filter((length) => length <= start.length).flatMap((length) => entries.get(start.slice(0, length)) ?? []);
   }
 
   private build(): Map<string, [string, Statement][]> {

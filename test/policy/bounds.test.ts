@@ -49,6 +49,8 @@ describe('a write reaches every resource', () => {
     [true, when('Null', 'ec2:InstanceID', 'false')],
     [true, when('ArnLike', 'ec2:InstanceProfile', 'arn:aws:iam::*:instance-profile/*')],
     [true, when('StringLike', 'kms:ViaService', '*.amazonaws.com')],
+    [true, when('StringLike', 'aws:ResourceTag/Name', '*')],
+    [false, when('StringLike', 'aws:ResourceTag/Name', 'alpha-*')],
     [true, when('StringEqualsIfExists', TEAM, 'ops')],
     [true, when('StringNotEquals', TEAM, 'ops')],
     [true, when('ForAllValues:StringEquals', TEAM, 'ops')],

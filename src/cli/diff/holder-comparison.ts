@@ -59,7 +59,7 @@ export class HolderComparison {
     const [before, after] = this.sides(this.old?.statements, this.current?.statements);
     const boundary = this.sureBoundary();
     const usable = (parts: Traced[]): Traced[] => after.notDenied(boundary?.notDenied(parts.flatMap((part) => boundary.allowed.within(part))) ?? parts);
-    const isNew = (allow: Traced): boolean => usable([allow]).some((part) => before.allowed.beyond(part).length > 0);
+    const isNew = (allow: Traced): boolean => usable([allow]).some((part) => part === allow || before.allowed.beyond(part).length > 0);
     // A Deny that held back no Allow of its own side is there against those of other policies.
     const isForOwnAllows = ({ source }: Traced): boolean => ['role', 'user'].includes(this.holder.kind) && this.current?.isPartlyUnread === false
       && before.denies.some((deny) => deny.source === source && before.allowed.within(deny).length > 0);

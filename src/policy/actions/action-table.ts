@@ -43,9 +43,7 @@ export function isKnownService(prefix: string): boolean {
 }
 
 /** Looks up one action, in any letter case. */
-export function findAction(name: string): Action | undefined {
-  return actionsOf(name.split(':')[0].toLowerCase()).get(name.toLowerCase());
-}
+export const findAction = memoizeText((name): Action | undefined => actionsOf(name.split(':')[0].toLowerCase()).get(name.toLowerCase()));
 
 /** The actions that a pattern such as `ec2:Describe*` or `*` grants. */
 export const expandAction = memoizeText((pattern): Action[] => {
