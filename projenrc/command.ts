@@ -9,7 +9,7 @@ export function configureCommand(project: awscdk.AwsCdkConstructLibrary): void {
   });
   project.addTask('benchmark:explain', {
     description: 'Measure the time and memory that the compiled `explain` takes for a large log',
-    exec: 'ts-node --transpileOnly scripts/benchmark-explain.ts',
+    exec: 'ts-node --transpileOnly scripts/benchmark/explain.ts',
     receiveArgs: true,
   });
   project.gitattributes.addAttributes('/src/cli/explain/catalogue.json', 'linguist-generated');
