@@ -26,7 +26,7 @@ ${table(['Example', 'Why the pack differs'], DEPARTURES.map(({ file, reason }) =
 ## Differences from tfsec
 
 tfsec's CloudFormation reader leaves out or misreads some properties, such as an EKS cluster's logging and a queue's
-\`SqsManagedSseEnabled\`. The pack applies each rule to the real properties of every type in the table below. A policy that cannot be
+\`SqsManagedSseEnabled\`. The pack applies each rule to the real properties of every type in the table below, and to each branch of an \`Fn::If\`. A policy that cannot be
 read is a finding, where tfsec skips it. These rules differ further:
 
 ${table(['Rules', 'Difference'], differences.map((text) => [rules.filter((rule) => rule.difference === text).map(({ id }) => code(id)).join('<br>'), text]))}

@@ -18,7 +18,7 @@ export interface Acceptance extends Acknowledgement {
   readonly isByLibrary: boolean;
 }
 
-interface Identified extends Fault {
+interface Identified extends Pick<Fault, 'resource' | 'statement'> {
   readonly pack: Pack;
   readonly ruleId: string;
   readonly id: string;

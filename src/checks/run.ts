@@ -25,10 +25,12 @@ export function runChecks(app: AppModel, packs: readonly Pack[] = [tfsecPack(), 
       const ruleId = ruleIdOf(pack, rule);
       for (const fault of rule.check(app)) {
         const id = fault.subject ? `${ruleId}[${subjectId(fault.subject)}]` : ruleId;
-        const found = { ...fault, message: app.print(fault.message), isWarning: rule.onlyWarns || fault.isWarning, pack, rule, ruleId, id };
-        const finding = { ...found, acknowledgement: acceptanceOf(app, found) };
+        const { resource, subject, statement, message } = fault;
+        const isWarning = rule.onlyWarns || fault.isWarning;
+        const acknowledgement = acceptanceOf(app, { pack, ruleId, id, resource, statement });
+        const finding = { pack, rule, ruleId, id, resource, subject, statement, isWarning, message: app.print(message), acknowledgement };
         // Several statements or holders can give one finding. The gravest of them counts.
-        const key = `${id} ${fault.resource.cfnPath}`;
+        const key = `${id} ${resource.cfnPath}`;
         if (!findings.has(key) || gravity(finding) > gravity(findings.get(key)!)) {
           findings.set(key, finding);
         }

@@ -2,6 +2,7 @@ import { Holder, holdersIn, Permit, permitsOf, seenFrom } from './holders';
 import { Action } from '../../policy/actions/action-table';
 import { Statement } from '../../policy/document';
 import { hasWildcard } from '../../policy/patterns';
+import { memoize } from '../../private/memoize';
 import { Fault, Rule, Subject } from '../rule';
 
 /** What a rule says about a permit. */
@@ -14,7 +15,12 @@ export interface Verdict {
 /** Judges a permit in the light of all else that its holder may do. */
 export type Judge = (permit: Permit, holder: Holder) => Verdict[];
 
-/** A rule that judges each permit that the app writes. `NegatedAllow` alone reports a statement with `NotResource`. */
+/** `NegatedAllow` alone reports a statement with `NotResource`. */
+const writtenPermitsOf = memoize(({ statements }: Holder) => (
+  statements.filter(({ policy, notResources }) => policy.resource && notResources.length === 0).flatMap(permitsOf)
+));
+
+/** A rule that judges each permit that the app writes. */
 export function permitRule(rule: Omit<Rule, 'check'>, judge: Judge): Rule {
   const faultsOf = (permit: Permit, holder: Holder): Fault[] => judge(permit, holder).map(({ detail, message }) => {
     const { policy, written, resources } = permit.statement;
@@ -26,10 +32,7 @@ export function permitRule(rule: Omit<Rule, 'check'>, judge: Judge): Rule {
   });
   return {
     ...rule,
-    check: (app) => holdersIn(app).flatMap((holder) => holder.statements
-      .filter(({ policy, notResources }) => policy.resource && notResources.length === 0)
-      .flatMap(permitsOf)
-      .flatMap((permit) => faultsOf(permit, holder))),
+    check: (app) => holdersIn(app).flatMap((holder) => writtenPermitsOf(holder).flatMap((permit) => faultsOf(permit, holder))),
   };
 }
 

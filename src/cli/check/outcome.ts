@@ -22,7 +22,8 @@ export interface Outcome {
 }
 
 export function outcomeOf(app: AppModel, packs: readonly Pack[], findings: readonly Finding[], baseline?: Baseline): Outcome {
-  const sorted = [...findings].sort((a, b) => compare(a.resource.path, b.resource.path) || compare(a.id, b.id));
+  const sorted = findings.filter(({ acknowledgement }) => !acknowledgement?.isByLibrary)
+    .sort((a, b) => compare(a.resource.path, b.resource.path) || compare(a.id, b.id));
   const unacknowledged = sorted.filter(({ acknowledgement }) => !acknowledgement);
   const baselined = new Set(unacknowledged.filter((finding) => baseline?.accepts(app, finding)));
   return {
@@ -30,8 +31,8 @@ export function outcomeOf(app: AppModel, packs: readonly Pack[], findings: reado
     packs,
     open: unacknowledged.filter((finding) => !baselined.has(finding)),
     baselined: [...baselined],
-    acknowledged: sorted.filter(({ acknowledgement }) => acknowledgement?.isByLibrary === false),
-    acknowledgedByLibrary: sorted.filter(({ acknowledgement }) => acknowledgement?.isByLibrary),
+    acknowledged: sorted.filter(({ acknowledgement }) => acknowledgement),
+    acknowledgedByLibrary: findings.filter(({ acknowledgement }) => acknowledgement?.isByLibrary),
     stale: ofRulesThatRan(baseline?.unusedBy(app, [...baselined]) ?? [], packs),
     unread: unreadIn(app),
   };

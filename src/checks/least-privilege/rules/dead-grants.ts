@@ -1,5 +1,5 @@
 import { AppModel, AppResource, Policy } from '../../../app-model/model';
-import { Action, actionTableDate, expandAction, globalConditionKeys, isKnownService } from '../../../policy/actions/action-table';
+import { Action, actionTableDate, expandAction, globalConditionKeys, isKnownService, ResourceType } from '../../../policy/actions/action-table';
 import { demandsKey, readsRequestTags, resourceTagOf } from '../../../policy/conditions';
 import { allows, Statement } from '../../../policy/document';
 import { matchesAction } from '../../../policy/patterns';
@@ -99,10 +99,12 @@ function isGlobal(key: string): boolean {
 function hasKey(action: Action, key: string, resources: string[]): boolean {
   // Outside EC2, many calls show the tags of what they create as resource tags too, and the table does not say which.
   const spellings = action.service !== 'ec2' && resourceTagOf(key) !== undefined ? [key, `aws:RequestTag/${resourceTagOf(key)}`] : [key];
-  // EC2 judges a call once for each resource, with that type's keys alone: a new security group has no resource tag, though its VPC has.
-  const named = action.service === 'ec2' ? action.resourceTypes.filter((type) => resources.some((entry) => mayMatch(entry, type))) : [];
-  return [action, ...(named.length > 0 ? named : action.resourceTypes)].flatMap(({ conditionKeys }) => conditionKeys)
+  const isIn = ({ conditionKeys }: Action | ResourceType): boolean => conditionKeys
     .some((known) => spellings.some((spelling) => matchesAction(known, spelling)));
+  // EC2 judges a call once for each resource, with that type's keys alone: a new security group has no resource tag, though its VPC has.
+  const isNamed = (type: ResourceType): boolean => action.service === 'ec2' && resources.some((entry) => mayMatch(entry, type));
+  const named = action.resourceTypes.filter(isNamed);
+  return isIn(action) || (named.length > 0 ? named : action.resourceTypes).some(isIn);
 }
 
 function fits(action: Action, entry: string): boolean {
