@@ -26,7 +26,7 @@ export function permitRule(rule: Omit<Rule, 'check'>, judge: Judge): Rule {
     const { policy, written, resources } = permit.statement;
     const resource = policy.resource!;
     // What shows only once the stacks are linked and managed policies are read is a warning.
-    const showsInTemplate = (written.resources.some(hasWildcard) || !resources.some(hasWildcard))
+    const showsInTemplate = written.actions.includes(permit.pattern) && (written.resources.some(hasWildcard) || !resources.some(hasWildcard))
       && judge(permit, seenFrom(resource.stack, holder)).length > 0;
     return { resource, statement: written, subject: subjectOf(permit.pattern, written, detail), message, isWarning: !showsInTemplate };
   });
