@@ -1,12 +1,13 @@
 import { AuthorshipTest, LibraryConstructs } from './library-constructs';
 import { Attachment, LinkedStatement, Policy } from './model';
+import { Rationale } from './record';
 import { clausesBeyond, LinkedResource } from './resources';
 import { PolicyDocument, Statement } from '../policy/document';
 import { findManagedPolicy } from '../policy/managed/managed-policies';
 import { isPlaceholder } from '../policy/text';
 import { member } from '../private/json';
 import { Case } from '../template/cases';
-import { LinkedDocument } from '../template/linked-document';
+import { LinkedDocument, StatementEntry } from '../template/linked-document';
 import { Linker } from '../template/linker';
 
 /** A policy to which the model is still adding its holders. */
@@ -24,6 +25,8 @@ export class AppPolicy implements OpenPolicy {
   public readonly attachments: Attachment[] = [];
   public readonly boundaryOf: Attachment[] = [];
 
+  private readonly explained = new Map<StatementEntry, Rationale>();
+
   constructor(
     public readonly kind: Policy['kind'],
     public readonly resource: LinkedResource,
@@ -36,11 +39,26 @@ export class AppPolicy implements OpenPolicy {
     // What is written in a role, a user or a group exists whenever that does.
     const known = /^AWS::IAM::(Role|User|Group)$/.test(resource.type) ? resource.onlyIf : [];
     this.statements = document.entries.flatMap((entry) => {
-      const authorship = authorshipOf?.(entry.wholes);
-      return entry.parts.map(({ value, assumed }) => (
-        linked({ ...value, ...authorship, policy: this, onlyIf: clausesBeyond(assumed, known) }, () => document.writtenFormOf(entry, value))
-      ));
+      const { construct, rationale } = authorshipOf?.(entry.wholes) ?? {};
+      if (rationale) {
+        this.explained.set(entry, rationale);
+      }
+      return entry.parts.map(({ value, assumed }) => ({
+        ...value,
+        construct,
+        rationale,
+        policy: this,
+        onlyIf: clausesBeyond(assumed, known),
+        // Only the checks ask for it, so the document is read in this spelling on first use.
+        get written(): Statement {
+          return document.writtenFormOf(entry, value);
+        },
+      }));
     });
+  }
+
+  public get rationales(): Policy['rationales'] {
+    return new Map([...this.explained].flatMap(([entry, rationale]) => this.document.writtenFormsOf(entry).map((form) => [form, rationale])));
   }
 
   public get raw(): unknown {
@@ -88,6 +106,7 @@ export class Documents {
         targets: [],
         raw: undefined,
         written: { statements: [...content ?? []], problems: [], hasUnknownStatements: content === undefined },
+        rationales: new Map(),
         statements,
         isUnread: content === undefined,
         attachments: [],
@@ -106,15 +125,4 @@ export function heldThrough(statement: LinkedStatement, { onlyIf: attached, prin
     return statement;
   }
   return { ...statement, onlyIf: clausesBeyond([...attached, ...statement.onlyIf], principal.onlyIf) };
-}
-
-/** Only the checks ask for a statement's local spelling, so it is read on first use. */
-function linked(statement: Omit<LinkedStatement, 'written'>, read: () => Statement): LinkedStatement {
-  let written: Statement | undefined;
-  return {
-    ...statement,
-    get written(): Statement {
-      return written ??= read();
-    },
-  };
 }

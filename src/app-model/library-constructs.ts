@@ -91,7 +91,7 @@ class RecordedConstruct implements LibraryConstruct {
     };
     const body = { Effect: 'Allow', Action: actions, Resource: resources, Condition: conditions };
     return this.linker.cases(this.stack, NOTHING_ASSUMED, (scope) => restore(body, scope))
-      .flatMap(({ value }) => (isObject(value) ? readStatement(value) : []));
+      .map(({ value }) => value).filter(isObject).map(readStatement);
   }
 }
 

@@ -131,6 +131,8 @@ export interface Policy {
   readonly raw: unknown;
   /** The document as its own template spells it, with both branches of each `Fn::If`. */
   readonly written: PolicyDocument;
+  /** The reason for each statement of `written` that is exactly as one of this library's constructs wrote it. */
+  readonly rationales: ReadonlyMap<Statement, Rationale>;
   readonly statements: readonly LinkedStatement[];
   /** Whether it may hold more than `statements` show. */
   readonly isUnread: boolean;

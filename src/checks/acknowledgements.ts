@@ -3,7 +3,8 @@ import { PACK_NAME } from './least-privilege/pack-name';
 import { indexed } from './lookups';
 import { Fault, Pack } from './rule';
 import { scopesOf } from '../app-model/metadata';
-import { Acknowledgement, AppModel, LinkedStatement, Unread } from '../app-model/model';
+import { Acknowledgement, AppModel, Unread } from '../app-model/model';
+import { Rationale } from '../app-model/record';
 import { Statement } from '../policy/document';
 
 /** The rule that flags any `*` and reads no conditions. A statement of this library answers it with its reason. */
@@ -30,9 +31,8 @@ const madeOn = indexed<string, Acknowledgement>((app) => {
   return app.acknowledgements.filter(({ path, rule }) => !oldPolicies.has(path) || /\[|::/.test(rule)).map((each) => [each.path, each]);
 });
 
-const linkedFrom = indexed<Statement | undefined, LinkedStatement>((app) => app.policies
-  .flatMap(({ statements }) => statements.filter(({ rationale }) => rationale && !rationale.unacknowledged))
-  .map((statement) => [statement.written, statement]));
+const rationalesOf = indexed<Statement | undefined, Rationale>((app) => app.policies
+  .flatMap(({ rationales }) => [...rationales].filter(([, { unacknowledged }]) => !unacknowledged)));
 
 export function acceptanceOf(app: AppModel, finding: Identified): Acceptance | undefined {
   return byLibrary(app, finding) ?? byUser(app, finding);
@@ -49,7 +49,7 @@ export function qualifiedId({ pack, id }: Pick<Identified, 'pack' | 'id'>): stri
 }
 
 function byLibrary(app: AppModel, { statement, ruleId, resource }: Identified): Acceptance | undefined {
-  const rationale = linkedFrom(app, statement)[0]?.rationale;
+  const rationale = rationalesOf(app, statement)[0];
   return rationale && (ruleId === WILDCARD_RULE || rationale.findings?.includes(ruleId))
     ? { rule: ruleId, reason: rationale.risk ?? rationale.reason, path: resource.cfnPath, isByLibrary: true }
     : undefined;

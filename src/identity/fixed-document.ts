@@ -1,7 +1,6 @@
 import { IResolveContext, Token } from 'aws-cdk-lib';
 import { PolicyDocument, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Grant } from '../permissions/statement';
-import { mapTexts } from '../private/json';
 
 type Allowed = Pick<Grant, 'actions' | 'resources' | 'conditions'>;
 
@@ -44,7 +43,7 @@ export class FixedDocument extends PolicyDocument {
 
   /** A copy, because the report of `Role.customizeRoles()` changes what it is given. */
   public override toJSON(): unknown {
-    return mapTexts(documentJson([...this.fixed, ...this.added()]), (text) => text);
+    return documentJson([...JSON.parse(JSON.stringify(this.fixed)), ...this.added()]);
   }
 
   private added(): object[] {

@@ -15,13 +15,18 @@ export function membersOf(value: unknown): [string, unknown][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
-/** A copy of a JSON value with each text changed, keys included. */
+/** A JSON value with each text changed, keys included. What has no change in it is not copied. */
 export function mapTexts(value: unknown, change: (text: string) => string): unknown {
   if (Array.isArray(value)) {
-    return value.map((item) => mapTexts(item, change));
+    const items = value.map((item) => mapTexts(item, change));
+    return items.every((item, index) => item === value[index]) ? value : items;
   }
   if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]));
+    const keys = Object.keys(value);
+    const items = keys.map((key) => mapTexts(value[key], change));
+    return keys.every((key, index) => change(key) === key && items[index] === value[key])
+      ? value
+      : Object.fromEntries(keys.map((key, index) => [change(key), items[index]]));
   }
   return typeof value === 'string' ? change(value) : value;
 }

@@ -38,12 +38,18 @@ export function alternatives(value: unknown, template?: unknown, deployment?: De
 
 /** Every entry that a value can hold, where a single entry stands for a list of one. */
 export function entries(value: unknown, template?: unknown): unknown[] {
-  return alternatives(value, template).flatMap((option) => {
-    if (Array.isArray(option)) {
-      return option.flatMap((entry) => entries(entry, template));
+  const found: unknown[] = [];
+  const visit = (item: unknown): void => {
+    for (const option of alternatives(item, template)) {
+      if (Array.isArray(option)) {
+        option.forEach(visit);
+      } else if (option !== undefined) {
+        found.push(option);
+      }
     }
-    return option === undefined ? [] : [option];
-  });
+  };
+  visit(value);
+  return found;
 }
 
 /** The name of the intrinsic function that a value calls, if it is a call. */

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Assumptions, Case, clausesOf, MAX_CASES, tooManyCases } from './cases';
 import { parsedIfJson } from './intrinsics';
 import { Linker } from './linker';
-import { readPolicyDocument, readStatement } from './policy-document';
+import { readPolicyDocument, readStatement, WrittenDocument } from './policy-document';
 import { Stack } from './stack';
-import { PolicyDocument, Statement } from '../policy/document';
+import { Statement } from '../policy/document';
 import { asWritten, withoutVariables } from '../policy/text';
 import { isObject, JsonObject, mapTexts, member, membersOf } from '../private/json';
 import { append } from '../private/maps';
@@ -15,6 +16,8 @@ const LISTS = ['Action', 'Resource', 'Principal'];
 export interface StatementEntry {
   /** As the template has it. */
   readonly body: JsonObject;
+  /** Its index among the entries, and their number. */
+  readonly position: readonly [index: number, count: number];
   /** What it is as a whole, in each way to deploy it. Empty if there are too many. */
   readonly wholes: readonly Statement[];
   /** The same, split so that what every deployment has stands apart from what only some have. */
@@ -27,15 +30,15 @@ export class LinkedDocument {
   /** What stands where a document or a statement should: a placeholder, or something malformed. */
   public readonly unknowns: string[] = [];
 
-  private local?: { document: PolicyDocument; byJson: Map<string, Statement> };
+  private writtenDocument?: WrittenDocument;
 
   constructor(private readonly linker: Linker, private readonly stack: Stack, private readonly source: Case) {
     for (const { value, assumed } of linker.cases(stack, source.assumed, (scope) => parsedIfJson(scope.evaluate(source.value)))) {
       const hasVariables = (member(value, 'Version') ?? '2008-10-17') !== '2008-10-17';
       const bodies = isObject(value) && value.Statement !== undefined ? linker.entries(stack, assumed, value.Statement) : [{ value, assumed }];
-      for (const body of value === undefined ? [] : bodies) {
+      for (const [index, body] of value === undefined ? [] : bodies.entries()) {
         if (isObject(body.value) && body.value !== value) {
-          this.entries.push(this.entry(body.value, body.assumed, hasVariables));
+          this.entries.push({ body: body.value, position: [index, bodies.length], ...this.read(body.value, body.assumed, hasVariables) });
         } else {
           this.unknowns.push(typeof body.value === 'string' ? body.value : JSON.stringify(body.value));
         }
@@ -49,36 +52,33 @@ export class LinkedDocument {
   }
 
   /** The document as its own template spells it. */
-  public get written(): PolicyDocument {
-    return this.readLocal().document;
+  public get written(): WrittenDocument {
+    return this.writtenDocument ??= readPolicyDocument(this.source.value, this.linker.templateOf(this.stack));
   }
 
-  /** The statement of `written` from which a part comes. */
+  /** The statements of `written` that an entry counts as. */
+  public writtenFormsOf({ body, position: [index, count], parts }: StatementEntry): readonly Statement[] {
+    const { formsByBody, statements } = this.written;
+    // JSON text is parsed anew for each way to read it, so only the position tells.
+    const isTwin = ({ actions }: Statement, at: number): boolean => at % count === index && actions.length === parts[0]?.value.actions.length;
+    return formsByBody.get(body) ?? (statements.length % count === 0 ? statements.filter(isTwin) : []);
+  }
+
+  /** The one of them from which a part comes. */
   public writtenFormOf(entry: StatementEntry, part: Statement): Statement {
-    const { document: { statements }, byJson } = this.readLocal();
-    const forms = readStatement(mapTexts(entry.body, asWritten) as JsonObject, this.stack.template.json)
-      .flatMap((form) => byJson.get(JSON.stringify(form)) ?? []);
+    const forms = this.writtenFormsOf(entry);
     const alike = (view: (statement: Statement) => unknown): Statement | undefined => (
-      forms.find((form) => JSON.stringify(view(form)) === JSON.stringify(view(part)))
+      forms.find((form) => isDeepStrictEqual(view(form), view(part)))
     );
-    return alike(({ conditions }) => conditions) ?? alike(({ conditions }) => conditions.map(({ operator, key }) => [operator, key])) ?? forms[0]
-      // The body of a statement in JSON text is already linked, so only its position tells.
-      ?? (statements.length === this.entries.length ? statements[this.entries.indexOf(entry)] : part);
+    return forms.length === 1 ? forms[0]
+      : alike(({ conditions }) => conditions) ?? alike(({ conditions }) => conditions.map(({ operator, key }) => [operator, key])) ?? forms[0] ?? part;
   }
 
-  private readLocal(): NonNullable<LinkedDocument['local']> {
-    if (!this.local) {
-      const document = readPolicyDocument(this.raw, this.stack.template.json);
-      this.local = { document, byJson: new Map(document.statements.map((statement) => [JSON.stringify(statement), statement])) };
-    }
-    return this.local;
-  }
-
-  private entry(body: JsonObject, given: Assumptions, hasVariables: boolean): StatementEntry {
-    const read = (plain: JsonObject): Statement => readStatement(hasVariables ? plain : mapTexts(plain, withoutVariables) as JsonObject)[0];
+  private read(body: JsonObject, given: Assumptions, hasVariables: boolean): Pick<StatementEntry, 'wholes' | 'parts'> {
+    const read = (plain: JsonObject): Statement => readStatement(hasVariables ? plain : mapTexts(plain, withoutVariables) as JsonObject);
     const statementsOf = (cases: Case[]): Case<Statement>[] => cases.flatMap(({ value, assumed }) => (isObject(value) ? { value: read(value), assumed } : []));
     const wholes = statementsOf(this.linker.cases(this.stack, given, (scope) => scope.resolve(body)));
-    return { body, wholes: wholes.map(({ value }) => value), parts: wholes.length === 1 ? wholes : statementsOf(this.split(body, given)) };
+    return { wholes: wholes.map(({ value }) => value), parts: wholes.length === 1 ? wholes : statementsOf(this.split(body, given)) };
   }
 
   /** Plain bodies that together cover what the body does. */

@@ -18,7 +18,7 @@ export class Linker implements Links {
   public readonly index: StackIndex;
 
   /** A stack's template, in which no text of the user's looks like a placeholder. Values to be linked come from this one. */
-  public readonly templateOf = memoize(({ template: { json } }: Stack): unknown => (JSON.stringify(json)?.includes('<') ? mapTexts(json, literal) : json));
+  public readonly templateOf = memoize(({ template: { json } }: Stack): unknown => mapTexts(json, literal));
 
   private readonly clausesOf = memoize((_: Stack) => new Map<string, Clause>());
 

@@ -7,19 +7,24 @@ const VERSIONS = ['2012-10-17', '2008-10-17'];
 const DOCUMENT_ELEMENTS = ['Version', 'Id', 'Statement'];
 const STATEMENT_ELEMENTS = ['Sid', 'Effect', 'Action', 'NotAction', 'Resource', 'NotResource', 'Principal', 'NotPrincipal', 'Condition'];
 
+export interface WrittenDocument extends PolicyDocument {
+  /** For each entry of a `Statement`, the statements that it counts as. */
+  readonly formsByBody: ReadonlyMap<JsonObject, readonly Statement[]>;
+}
+
 /**
  * Reads a policy document as a template has it: an object or JSON text, with or without intrinsic functions.
  * It never throws. Under `Fn::If`, the statements of both branches count, and a statement counts once for each form of its `Condition`.
  *
  * @param template the whole template, where there is one, for its mappings and its `CfnJson` resources
  */
-export function readPolicyDocument(document: unknown, template?: unknown): PolicyDocument {
+export function readPolicyDocument(document: unknown, template?: unknown): WrittenDocument {
   return new DocumentReader(template).read(document);
 }
 
-/** Reads one entry of a document's `Statement`, once for each form of its `Condition`. */
-export function readStatement(body: JsonObject, template?: unknown): Statement[] {
-  return new DocumentReader(template).statements(body);
+/** Reads one entry of a document's `Statement` in which no function is left. */
+export function readStatement(body: JsonObject): Statement {
+  return new DocumentReader(undefined).statement(body);
 }
 
 class DocumentReader {
@@ -28,7 +33,7 @@ class DocumentReader {
 
   constructor(private readonly template: unknown) {}
 
-  public read(value: unknown): PolicyDocument {
+  public read(value: unknown): WrittenDocument {
     const documents = alternatives(value, this.template).map((option) => (typeof option === 'string' ? parseJson(option) ?? option : option));
     const bodies = this.objects(documents, 'the document').flatMap((document) => {
       this.checkElements(document, DOCUMENT_ELEMENTS, 'the document');
@@ -45,15 +50,11 @@ class DocumentReader {
       this.problems.add('the document is missing');
     }
     const hasUnknownStatements = this.unknowns > 0;
-    const statements = bodies.flatMap((body) => this.statements(body));
-    return { statements, problems: [...this.problems], hasUnknownStatements };
+    const formsByBody = new Map(bodies.map((body) => [body, this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition }))]));
+    return { statements: [...formsByBody.values()].flat(), problems: [...this.problems], hasUnknownStatements, formsByBody };
   }
 
-  public statements(body: JsonObject): Statement[] {
-    return this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition }));
-  }
-
-  private statement(body: JsonObject): Statement {
+  public statement(body: JsonObject): Statement {
     this.checkElements(body, STATEMENT_ELEMENTS, 'a statement');
     const effects = alternatives(body.Effect, this.template);
     if (!effects.every((effect) => effect === 'Allow' || effect === 'Deny' || isPlaceholder(effect))) {
