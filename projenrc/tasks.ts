@@ -22,6 +22,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
   addScript(project, 'benchmark:commands', 'Compare the CPU time of diff, report and check with that of the synthesis', 'benchmark/commands.ts');
   addScript(project, 'benchmark:evaluator', 'Compare the CPU time of the policy evaluator with that of iam-simulate', 'benchmark/evaluator.ts');
+  addScript(project, 'benchmark:preflight', 'Compare the CPU time of preflight with that of only parsing the trail, and measure its memory', 'benchmark/preflight.ts');
 
   const generate = project.addTask('generate', { description: 'Regenerate every generated file, from a compiled tree' });
   for (const name of ['default', 'docgen', 'data:structs', 'data:actions', 'catalogue', 'docs:permissions', 'docs:tfsec']) {

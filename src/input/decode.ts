@@ -13,8 +13,11 @@ const HEAD_BYTES = 4096;
  * @param onDamage called if compressed data ends early or is corrupt. What came before has been given by then.
  */
 export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, source: string, onDamage: () => void): AsyncGenerator<string> {
-  const raw = await peek(bytes);
-  const { head, all } = raw.head[0] === 0x1f && raw.head[1] === 0x8b ? await peek(gunzip(raw.all, onDamage)) : raw;
+  let { head, all } = await peek(bytes);
+  // Firehose compresses what CloudWatch Logs has compressed already.
+  for (let layers = 0; layers < 2 && head[0] === 0x1f && head[1] === 0x8b; layers++) {
+    ({ head, all } = await peek(gunzip(all, onDamage)));
+  }
   const encoding = encodingOf(head);
   if (isBinary(new TextDecoder(encoding).decode(head.subarray(0, HEAD_BYTES), { stream: true }))) {
     throw new InputError(source, 'This is not text. Give a log as UTF-8 or UTF-16, plain or compressed with gzip.');
@@ -26,7 +29,7 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, source: strin
     const text = returns + (encoding === 'utf-8' ? utf8.write(chunk) : utf16.decode(chunk, { stream: true }));
     // The line feed that goes with these may be in the next piece.
     returns = /\r*$/.exec(text.slice(-2))![0];
-    yield /[\r\uFEFF]/.test(text) ? normalizeText(text.slice(0, text.length - returns.length)) : text;
+    yield text.includes('\r') || text.includes('\uFEFF') ? normalizeText(text.slice(0, text.length - returns.length)) : text;
   }
 }
 

@@ -77,18 +77,14 @@ export class JsonStream {
 
   /** The index that follows the end of the string, or the length of the text if the string goes on. */
   private skipString(text: string, from: number): number {
-    let index = this.isEscaped ? from + 1 : from;
-    for (; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code === QUOTE) {
-        this.inString = this.isEscaped = false;
-        return index + 1;
-      }
-      index += code === BACKSLASH ? 1 : 0;
+    const start = this.isEscaped ? from + 1 : from;
+    let end = text.indexOf('"', start);
+    while (end >= 0 && isEscapedAt(text, start, end)) {
+      end = text.indexOf('"', end + 1);
     }
-    this.inString = true;
-    this.isEscaped = index > text.length;
-    return text.length;
+    this.inString = end < 0;
+    this.isEscaped = end < 0 && (start > text.length || isEscapedAt(text, start, text.length));
+    return end < 0 ? text.length : end + 1;
   }
 
   private endList(lastItem: string): void {
@@ -115,6 +111,15 @@ export class JsonStream {
     }
     this.visit(value, this.line);
   }
+}
+
+/** Whether an odd number of backslashes precedes an index. */
+function isEscapedAt(text: string, start: number, index: number): boolean {
+  let first = index;
+  while (first > start && text.charCodeAt(first - 1) === BACKSLASH) {
+    first--;
+  }
+  return (index - first) % 2 === 1;
 }
 
 function isLongList(held: string, text: string, start: number, end: number): boolean {

@@ -84,7 +84,7 @@ export class Evidence {
 
   /** Where an identity will be. What its stack leaves open is taken from where most of its calls went, or else from the input's ARNs. */
   public homeOf(identity: Principal): Place {
-    const calls = this.historiesOf(identity).flatMap(({ name, regions }) => [...regions].map(([region, count]) => [`${region}:${name.account}`, count] as const));
+    const calls = this.historiesOf(identity).flatMap(({ name, regions }) => regions.map(([region, count]) => [`${region}:${name.account}`, count] as const));
     const [[likeliest] = ['']] = (calls.length > 0 ? calls : [...this.places]).sort((a, b) => b[1] - a[1]);
     const [region, account] = likeliest.split(':');
     const { stack } = identity;

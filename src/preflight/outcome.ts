@@ -1,5 +1,6 @@
 import { Ruling, Verdict } from './judge/ruling';
 import { Origin } from './need';
+import { remembered } from '../private/maps';
 
 /** The verdict on equal requests of one identity, or on a part of the input that could not be used. */
 export interface Outcome {
@@ -58,7 +59,7 @@ const WORST_FIRST: Verdict[] = ['refused', 'unknown', 'allowed'];
 export class Outcomes {
   /** How many requests could not be judged, and are no loss because they failed anyway. */
   public moot = 0;
-  private readonly byKey = new Map<string, Outcome>();
+  private readonly byKey = new Map<string, { -readonly [Key in keyof Outcome]: Outcome[Key] }>();
 
   /** @param print gives the app model's texts as people read them */
   constructor(private readonly print: (text: string) => string) {}
@@ -74,18 +75,16 @@ export class Outcomes {
     return WORST_FIRST.find((verdict) => [...this.byKey.values()].some((outcome) => outcome.verdict === verdict)) ?? 'allowed';
   }
 
-  public add(identity: string | undefined, ruling: Pick<Ruling, 'verdict' | 'count'> & Partial<Ruling>, origin?: Partial<Origin>, isMoot = false): void {
+  public add(identity: string | undefined, ruling: Pick<Ruling, 'verdict' | 'count'> & Partial<Ruling>, origin?: () => Partial<Origin>, isMoot = false): void {
     const { verdict, action, resource, prop, advice, command, count } = ruling;
     if (isMoot && verdict === 'unknown') {
       this.moot += count;
       return;
     }
-    const isAllowed = verdict === 'allowed';
-    const key = [identity, verdict, action, ...isAllowed ? [] : [resource, advice, identity ?? origin?.source]].join('\n');
-    const same = this.byKey.get(key);
-    this.byKey.set(key, same
-      ? { ...same, count: same.count + count, resource: isAllowed ? covering(same.resource!, resource!) : resource }
-      : { verdict, identity, action, resource, prop, advice, command, count, origin });
+    const key = verdict === 'allowed' ? `${identity}\n${action}` : [identity, verdict, action, resource, advice].join('\n');
+    const same = remembered(this.byKey, key, () => ({ verdict, identity, action, resource, prop, advice, command, count: 0, origin: origin?.() }));
+    same.count += count;
+    same.resource = resource && covering(same.resource!, resource);
   }
 }
 

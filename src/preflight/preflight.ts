@@ -14,7 +14,7 @@ import { listOf, unique } from '../private/words';
 export function judgeEvidence(evidence: Evidence): PreflightResult {
   const outcomes = new Outcomes((text) => evidence.app.print(text));
   const coverages = evidence.identities.map((identity) => judgeIdentity(identity, evidence, outcomes));
-  evidence.problems.forEach((origin, advice) => outcomes.add(undefined, { verdict: 'unknown', advice, count: 1 }, origin));
+  evidence.problems.forEach((origin, advice) => outcomes.add(undefined, { verdict: 'unknown', advice, count: 1 }, () => origin));
   const concerned = evidence.identities.filter((_, index) => coverages[index]);
   return {
     verdict: outcomes.verdict,
@@ -36,13 +36,13 @@ function judgeIdentity(identity: Principal, evidence: Evidence, outcomes: Outcom
 
   judge.ruleOnBoundary().forEach((ruling) => outcomes.add(path, ruling));
   for (const history of histories) {
-    for (const { requests, place, times, source, operation, isMoot } of history.repeatedCalls(evidence.facts)) {
+    for (const { requests, times, source, shape: { place, operation, isMoot } } of history.repeatedCalls(evidence.facts)) {
       for (const ruling of judge.rule(asMadeBy(identity, requests), place, { times, caller: history.id })) {
-        outcomes.add(path, ruling, { source, what: `${operation} at ${timeAsText(ruling.time!)}` }, isMoot);
+        outcomes.add(path, ruling, () => ({ source, what: `${operation} at ${timeAsText(ruling.time!)}` }), isMoot);
       }
     }
   }
-  needs?.forEach(({ requests, origin }) => judge.rule(requests, home).forEach((ruling) => outcomes.add(path, ruling, origin)));
+  needs?.forEach(({ requests, origin }) => judge.rule(requests, home).forEach((ruling) => outcomes.add(path, ruling, () => origin)));
   doubtsAbout(identity, evidence, histories.length > 0 || needs !== undefined)
     .forEach((advice) => outcomes.add(path, { verdict: 'unknown', advice, count: 1 }));
   return histories.length === 0 && needs === undefined ? undefined : coverageOf(identity, histories, needs !== undefined, judge.neededProps, evidence);

@@ -29,3 +29,10 @@ export function useVolumeKey({ region }: Place, key: string): NeededRequest[] {
     { action: 'kms:CreateGrant', resource, context: { ...context, 'kms:GrantIsForAWSResource': 'true' } },
   ];
 }
+
+/** Creates a resource in EC2, which authorizes its tags as a call of their own. */
+export function createInEc2(action: string, resource: string, tags: Tags = {}): NeededRequest[] {
+  const context = requestTags(tags);
+  const tagging = { action: 'ec2:CreateTags', resource, context: { ...context, 'ec2:CreateAction': action.slice('ec2:'.length) } };
+  return [{ action, resource, context }, ...Object.keys(tags).length > 0 ? [tagging] : []];
+}

@@ -14,3 +14,12 @@ export function groupBy<Item>(items: readonly Item[], key: (item: Item) => unkno
   items.forEach((item) => append(groups, JSON.stringify(key(item)), item));
   return [...groups.values()];
 }
+
+/** The value under a key, which is made and stored if there is none. */
+export function remembered<Key, Value>(values: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = values.get(key);
+  if (value === undefined) {
+    values.set(key, value = make());
+  }
+  return value;
+}

@@ -2,8 +2,8 @@
 const MAX_DEPTH = 32;
 
 const KEY = /[\w:.@/-]+=/y;
-/** Where unquoted text ends: before the next member, or the end of what holds it. */
-const TEXT_END = { '}': /, [\w:.@/-]+=|\}(?=[,}\]]|$)/g, ']': /, |\](?=[,}\]]|$)/g };
+/** Unquoted text ends before the next member, or at a closing bracket that it has not opened itself. */
+const TEXT_MARKS = { '}': /, [\w:.@/-]+=|[{}]/g, ']': /, |[[\]]/g };
 
 type Parsed = { readonly value: unknown; readonly end: number } | undefined;
 
@@ -52,10 +52,16 @@ function member(text: string, start: number, closer: '}' | ']', depth: number): 
   if (nested && [',', closer].includes(text[nested.end])) {
     return nested;
   }
-  TEXT_END[closer].lastIndex = start;
-  const end = TEXT_END[closer].exec(text)?.index;
-  const value = text.slice(start, end);
-  return end === undefined ? undefined : { value: value === 'null' ? null : value, end };
+  const marks = TEXT_MARKS[closer];
+  marks.lastIndex = start;
+  for (let open = 0, mark; (mark = marks.exec(text));) {
+    if (mark[0].startsWith(',') || (mark[0] === closer && open === 0)) {
+      const value = text.slice(start, mark.index);
+      return { value: value === 'null' ? null : value, end: mark.index };
+    }
+    open += mark[0] === closer ? -1 : 1;
+  }
+  return undefined;
 }
 
 function endOfJson(text: string, start: number): number {

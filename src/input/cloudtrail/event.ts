@@ -133,6 +133,10 @@ function resourcesIn(list: unknown): Pick<TrailEvent, 'resources' | 'resourceAcc
 
 /** CloudTrail Lake prints UTC with no zone. A spreadsheet's `01/02/2026` could be either of two days, and so is no time. */
 function timeIn(value: unknown): number {
-  const [, day, time, zone = 'Z'] = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(?:Z| UTC|([+-]\d\d:?\d\d))?$/.exec(textIn(value) ?? '') ?? [];
+  const text = textIn(value) ?? '';
+  if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/.test(text)) {
+    return Date.parse(text);
+  }
+  const [, day, time, zone = 'Z'] = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(?:Z| UTC|([+-]\d\d:?\d\d))?$/.exec(text) ?? [];
   return Date.parse(`${day}T${time}${zone}`);
 }

@@ -36,8 +36,6 @@ function remedy({ constructs }: Principal, request: Request, nearMisses: Decisio
   const { fill } = new RequestContext(request);
   const arn = fill(request.resource ?? UNKNOWN);
   const offered = new RequestMatcher(request).match<Offer>(constructs.flatMap(({ available }) => available));
-  // Of equally near ones, a prop that names the resource is the narrowest, and tags that have one right value the surest.
-  const cost = (steps: Step[]): number => steps.length + steps.filter((step) => (step.kind === 'prop' ? !/^Add (?!the tags)/.test(step.text) : step.value === ANY_VALUE)).length / 2;
   const ways = [...nearMisses.map((match) => stepsTo(match, arn, true, fill)), ...offered.map((match) => stepsTo(match, arn, false, fill))]
     .filter((steps): steps is Step[] => steps !== undefined && steps.length > 0)
     .sort((a, b) => cost(a) - cost(b));
@@ -53,6 +51,11 @@ function remedy({ constructs }: Principal, request: Request, nearMisses: Decisio
     prop: props[0]?.prop,
     command: tagging?.command,
   };
+}
+
+/** Of equally few steps, a prop that names the resource is the narrowest, and a tag that has one right value the surest. */
+function cost(steps: readonly Step[]): number {
+  return steps.length + steps.filter((step) => (step.kind === 'prop' ? !step.isExact : step.value === ANY_VALUE)).length / 2;
 }
 
 function tagAdvice(steps: readonly TagStep[], arn: string, request: Request, isAlternative: boolean): Advice {
@@ -86,9 +89,10 @@ function rivalTag({ kind, key, value }: TagStep, { context = {} }: Request): str
 
 function noRemedy({ constructs, kind, stack }: Principal, request: Request, [nearest]: readonly StatementMatch<LinkedStatement>[]): string {
   const { fill, valuesOf } = new RequestContext(request);
-  const ownGrant = `If the call is needed, grant it yourself with ${kind}.addToPrincipalPolicy().`;
+  const isWorkload = constructs.some(({ type }) => type === 'WorkloadRole');
+  const ownGrant = `If the call is needed, ${isWorkload ? 'add a Permission with its reason to `permissions`' : `grant it yourself with ${kind}.addToPrincipalPolicy()`}.`;
   if (nearest === undefined) {
-    return `${constructs.length > 0 ? `No prop of ${listOf(constructs.map(({ type }) => type), 'or')}` : 'No statement'} grants ${request.action}. `
+    return `${constructs.length > 0 && !isWorkload ? `No prop of ${listOf(constructs.map(({ type }) => type), 'or')}` : 'No statement'} grants ${request.action}. `
       + `Check whether another program shares the old ${kind}. ${ownGrant}`;
   }
   const region = fieldsOf(fill(request.resource ?? '')).region || valuesOf('aws:RequestedRegion')?.[0];

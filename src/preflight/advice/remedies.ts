@@ -24,9 +24,9 @@ export interface Offer extends Statement {
   readonly rationale?: Rationale;
 }
 
-/** One change that brings a request nearer to a statement. */
+/** One change that brings a request nearer to a statement. An exact one admits nothing else. */
 export type Step =
-  | { readonly kind: 'prop'; readonly prop: string; readonly text: string }
+  | { readonly kind: 'prop'; readonly prop: string; readonly text: string; readonly isExact?: boolean }
   | { readonly kind: 'resourceTag' | 'requestTag'; readonly key: string; readonly value: string };
 
 /** The values to suggest where a statement takes any. */
@@ -75,7 +75,8 @@ function naming(prop: string, arn: string): Step | undefined {
     return undefined;
   }
   const value = hasPlaceholder(arn) ? 'the resource' : names.value(arn);
-  return prop === 'vpc' ? otherVpc(value) : { kind: 'prop', prop, text: names.isSingle ? `Set \`${prop}\` to ${value}.` : `Add ${value} to \`${prop}\`.` };
+  const text = names.isSingle ? `Set \`${prop}\` to ${value}.` : `Add ${value} to \`${prop}\`.`;
+  return prop === 'vpc' ? otherVpc(value) : { kind: 'prop', prop, text, isExact: !names.isSingle && !/(Tags|Prefixes)$/.test(prop) };
 }
 
 function otherVpc(id: string): Step {
@@ -95,7 +96,7 @@ function meeting({ condition, actual = [] }: ConditionMatch, { construct, ration
     return isWanted ? { kind: resourceTagOf(key) ? 'resourceTag' : 'requestTag', key: tag, value } : undefined;
   }
   const lacking = actual.filter((value) => holds({ ...condition, values: condition.values.map(fill) }, [value]) === false);
-  const add = (prop: string, values = lacking): Step => ({ kind: 'prop', prop, text: `Add ${listOf(values)} to \`${prop}\`.` });
+  const add = (prop: string, values = lacking): Step => ({ kind: 'prop', prop, text: `Add ${listOf(values)} to \`${prop}\`.`, isExact: true });
   const type = construct?.type ?? '';
   switch (lacking.length > 0 && construct ? key.toLowerCase() : '') {
     case 'ec2:vpc':

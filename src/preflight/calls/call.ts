@@ -8,8 +8,8 @@ import { Tags } from '../requests';
 
 /** One recorded call, read for what IAM made of it. */
 export class Call {
-  public readonly request: Parameters;
-  public readonly response: Parameters;
+  private parsedRequest?: Parameters;
+  private parsedResponse?: Parameters;
 
   /**
    * @param action the action under which IAM knows the operation
@@ -21,23 +21,36 @@ export class Call {
     public readonly place: Place,
     public readonly moment: Moment,
     public readonly keep: (tags: Tags) => Tags = (tags) => tags,
-  ) {
-    this.request = parametersIn(event.request, event.name);
-    this.response = parametersIn(event.response, event.name);
+  ) {}
+
+  public get request(): Parameters {
+    return this.parsedRequest ??= parametersIn(this.event.request, this.event.name);
+  }
+
+  public get response(): Parameters {
+    return this.parsedResponse ??= parametersIn(this.event.response, this.event.name);
   }
 
   public get service(): string {
     return this.action.slice(0, this.action.indexOf(':'));
   }
 
-  /** Whether the record lacks the parameters, because they were too large, a table has no column for them, or they could not be read. */
+  /** Whether the record lacks the parameters or their tags: they were too large or hidden, or a table has no readable column for them. */
   public get isBlind(): boolean {
     const { request } = this.event;
-    return request === undefined || (typeof request === 'string' && request !== '') || String(member(request, 'omitted')) === 'true';
+    return request === undefined || (typeof request === 'string' && request !== '') || String(member(request, 'omitted')) === 'true'
+      || this.request.at('tags|tags.key|tagSpecification|tagSpecification.tags').isHidden;
+  }
+
+  /** Whether IAM refused the call, or its credentials were no good. A fleet says so in its answer, and has no error of its own. */
+  public get wasDenied(): boolean {
+    const isEmptyFleet = this.action === 'ec2:CreateFleet' && this.response.at('fleetInstanceSet|instances').isEmpty;
+    const errors = this.event.errorCode !== undefined ? [this.event.errorCode] : isEmptyFleet ? this.response.texts('errorSet.errorCode') : [];
+    return errors.length > 0 && errors.every(isDenial);
   }
 
   public get isDryRun(): boolean {
-    return /DryRunOperation/.test(this.event.errorCode ?? '');
+    return this.event.errorCode?.includes('DryRunOperation') ?? false;
   }
 
   /** Whether AWS made the call, with the caller's permissions. Old records say so only in the user agent. */
@@ -74,6 +87,10 @@ export class Call {
   public get removedTags(): Tags {
     return this.keep({ ...Object.fromEntries(this.texts('tagKeys').map((key) => [key, ''])), ...this.request.tags('tags') });
   }
+}
+
+export function isDenial(errorCode: string): boolean {
+  return /Denied|Unauthorized|NotAuthorized|Forbidden|AuthFailure|AuthorizationError|InvalidClientTokenId|UnrecognizedClient|ExpiredToken/i.test(errorCode);
 }
 
 /** The tags that EC2 is to give to each type of resource that a call creates. */

@@ -30,10 +30,21 @@ export interface Derived {
   readonly launches: readonly Launch[];
 }
 
-/** The action of an event. For one that AWS does not list, it is the likeliest name. */
-export function actionOf(source: string, name: string): string {
+/** What is known of an event from its source and its name alone. */
+export interface EventKind {
+  /** For an event that AWS's list of actions lacks, the likeliest name. */
+  readonly action: string;
+  /** Whether its only request is the action on `*`, whatever its parameters. Most calls are such reads. */
+  readonly isPlain: boolean;
+  /** Whether `learn` can find anything in it. */
+  readonly teaches: boolean;
+}
+
+export function kindOf(source: string, name: string): EventKind {
   const likeliest = `${prefixFor(source)}:${name}`;
-  return ACTIONS[likeliest] ?? actionFor(source, name) ?? likeliest;
+  const action = ACTIONS[likeliest] ?? actionFor(source, name) ?? likeliest;
+  const { creates, tags, shows } = OPERATIONS[action] ?? {};
+  return { action, isPlain: isPlain(action), teaches: Boolean(creates ?? tags ?? shows) };
 }
 
 /** Whether all the requests of an action's calls are known, and not only estimated from AWS's action data. */
@@ -41,11 +52,10 @@ export function isKnownOperation(action: string): boolean {
   return action in OPERATIONS || isPlain(action);
 }
 
-/** Whether a call's only request is its action on `*`, whatever its parameters. Most calls are such reads. */
-export function isPlain(action: string): boolean {
-  const known = findAction(action);
-  return !(action in OPERATIONS) && known !== undefined
-    && (isUnscopable(known) || (/^ec2:Describe/.test(action) && !known.resourceTypes.some(({ isRequired }) => isRequired)))
+function isPlain(action: string): boolean {
+  const known = action in OPERATIONS ? undefined : findAction(action);
+  return known !== undefined
+    && (isUnscopable(known) || (action.startsWith('ec2:Describe') && !known.resourceTypes.some(({ isRequired }) => isRequired)))
     && !known.conditionKeys.some((key) => key.startsWith('aws:RequestTag'));
 }
 
@@ -55,13 +65,14 @@ export function derive(call: Call): Derived {
   if (operation === undefined) {
     return { requests: isPlain(call.action) ? [{ action: call.action, resource: '*' }] : fallbackRequests(call), launches: [] };
   }
-  if (call.isBlind || (call.request.isEmpty && operation.launches)) {
+  // A call that failed often has no parameters in its record, which does not show that it had no tags.
+  if (call.isBlind || (call.event.request === null && (operation.launches ?? operation.creates ?? operation.tags))) {
     const needsMore = operation.creates ?? operation.implies ?? operation.launches;
     const blind = { action: call.action, resource: UNTOLD, untoldKeys: ['*'], missing: call.unrecorded, caveat: needsMore && call.unrecorded };
     return { requests: needsMore || operation.on ? [blind] : [], launches: [] };
   }
   const { on = [], creates, tags, context, implies, launches } = operation;
-  const own = Object.fromEntries(Object.entries(context?.(call) ?? {}).filter(([, value]) => value !== undefined)) as NeededRequest['context'];
+  const own = context && Object.fromEntries(Object.entries(context(call)).filter(([, value]) => value !== undefined)) as NeededRequest['context'];
   // Outside EC2, a creation's tags go with its one request, also where that is on the parent.
   const written = tags === 'tag' || (creates && call.service !== 'ec2') ? requestTags(call.tags) : tags === 'untag' ? removal(call.removedTags) : {};
   const requests = [
@@ -84,17 +95,11 @@ export function learn(call: Call, facts: Facts): void {
   if (kind) {
     const tags = kind === 'tag' ? call.tags : call.removedTags;
     // DeleteTags with no keys removes them all.
-    const isWhole = call.action === 'ec2:DeleteTags' && Object.keys(tags).length === 0;
+    const isWhole = call.action === 'ec2:DeleteTags' && Object.keys(tags).length === 0 && !call.isBlind;
     on.flatMap((target) => resourcesOf(target, call)).flatMap((resource) => taggable(resource, call))
       .forEach((arn) => facts.resources.changeTags(arn, { ...call.moment, kind, tags, isWhole }));
   }
   shows?.(call, facts);
-}
-
-/** Whether `learn` can find anything in a call. */
-export function teaches(action: string): boolean {
-  const { creates, tags, shows } = OPERATIONS[action] ?? {};
-  return Boolean(creates ?? tags ?? shows);
 }
 
 /** Whether an action changes the tags of its own resource. */
@@ -136,5 +141,5 @@ function taggable(resource: string | Reference, { place }: Call): string[] {
 }
 
 function isUntold({ resource, context = {} }: NeededRequest): boolean {
-  return [typeof resource === 'string' ? resource : resource.name, ...Object.values(context).flat()].some((text) => text.includes(UNTOLD));
+  return (typeof resource === 'string' ? resource : resource.name).includes(UNTOLD) || Object.values(context).some((value) => value.includes(UNTOLD));
 }

@@ -4,7 +4,7 @@ import { Facts } from '../facts/facts';
 import { describeLaunchTemplate } from '../lookups';
 import { Missing, NeededRequest, UNTOLD } from '../need';
 import { ec2Arn, parameterArn, Place } from '../place';
-import { passRoleIn, requestTags, Tags, useVolumeKey } from '../requests';
+import { createInEc2, passRoleIn, requestTags, useVolumeKey } from '../requests';
 
 const [RUN_INSTANCES, CREATE_FLEET] = ['ec2:RunInstances', 'ec2:CreateFleet'];
 
@@ -47,7 +47,9 @@ export function launchRequests(launch: Launch, found: FoundTemplate, place: Plac
   const templateArns = template ? [ec2Arn(place, 'launch-template', found.id ?? `lt-${UNTOLD}`)] : [];
   const onTemplate = (action: string, context = {}): NeededRequest[] => templateArns.map((resource) => ({ action, resource, context, missing: unseen }));
   const creations = (action: string, types: string[]): NeededRequest[] => types.flatMap((type) => (
-    creation(action, ec2Arn(place, type, '*'), whole.tags[type], type === 'fleet' ? undefined : unseen)
+    createInEc2(action, ec2Arn(place, type, '*'), whole.tags[type])
+      // A template that was not seen may add tags.
+      .map((request) => (unseen && type !== 'fleet' ? { ...request, untoldKeys: ['aws:RequestTag/*'], missing: unseen } : request))
   ));
 
   const ofFleet = !isFleet ? [] : [
@@ -95,14 +97,6 @@ function createdTypes(data: LaunchData, kind: Launch['kind']): string[] {
     ...inputs['network-interface'] && !inputs.subnet ? [] : ['network-interface'],
     ...(isSpot(data) || kind === 'inFleet') && 'spot-instances-request' in tags ? ['spot-instances-request'] : [],
   ];
-}
-
-/** @param unseen the template, if it is not known which tags it adds */
-function creation(action: string, resource: string, tags: Tags = {}, unseen?: Missing): NeededRequest[] {
-  const context = requestTags(tags);
-  const request = { action, resource, context, ...unseen && { untoldKeys: ['aws:RequestTag/*'], missing: unseen } };
-  const tagging = { ...request, action: 'ec2:CreateTags', context: { ...context, 'ec2:CreateAction': action.slice('ec2:'.length) } };
-  return Object.keys(tags).length > 0 ? [request, tagging] : [request];
 }
 
 function inputRequests(action: string, inputs: LaunchInputs, place: Place): NeededRequest[] {

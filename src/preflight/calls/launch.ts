@@ -11,10 +11,11 @@ const PATHS = {
   'snapshot': 'blockDeviceMapping.ebs.snapshotId',
   'key-pair': 'keyName|instancesSet.keyName',
   'placement-group': 'placement.groupName|placement.groupId|placementGroupName|placementGroupId|groupName',
-  'capacity-reservation': 'capacityReservationSpecification.capacityReservationTarget.capacityReservationId',
+  'capacity-reservation': 'capacityReservationSpecification.capacityReservationTarget.capacityReservationId'
+    + '|capacityReservationSpecification.capacityReservationId|capacityReservationId',
   'groupName': 'securityGroup|groupSet.groupName',
   'key': 'blockDeviceMapping.ebs.kmsKeyId',
-  'profile': 'iamInstanceProfile.arn|iamInstanceProfile.name',
+  'profile': 'iamInstanceProfile.arn|iamInstanceProfile.name|iamInstanceProfile',
   'market': 'instanceMarketOptions.marketType',
 };
 
@@ -52,13 +53,14 @@ export function templateIn(specification: Parameters): Launch['template'] {
 export function runInstances({ request, response, event, keep }: Call): Launch[] {
   const { inputs, tags } = launchDataIn(request, keep);
   const template = templateIn(request.at('launchTemplate'));
-  // The answer shows the subnet and the groups that EC2 picked, or found by name.
+  // The answer shows the subnet, the groups and the profile that EC2 picked, or found by name.
   const picked = launchDataIn(response.at('instancesSet'), keep).inputs;
   const groups = inputs['security-group'] ?? picked['security-group'];
+  const network = { 'subnet': inputs.subnet ?? picked.subnet, 'security-group': groups, 'groupName': groups ? undefined : inputs.groupName };
   return [{
     kind: event.caller.invokedBy?.includes('fleet') ? 'inFleet' : 'plain',
     template,
-    inputs: inputs['network-interface'] ? inputs : { 'subnet': picked.subnet, ...inputs, 'security-group': groups, 'groupName': groups ? undefined : inputs.groupName },
+    inputs: { profile: picked.profile, ...inputs, ...inputs['network-interface'] ? {} : network },
     tags,
   }];
 }

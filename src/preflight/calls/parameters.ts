@@ -1,4 +1,6 @@
 import { isObject } from '../../private/json';
+import { remembered } from '../../private/maps';
+import { UNTOLD } from '../need';
 import { Tags } from '../requests';
 
 /** What CloudTrail writes in place of a value that it will not record. */
@@ -6,11 +8,13 @@ const REDACTED = /^(HIDDEN_DUE_TO_SECURITY_REASONS|<sensitiveDataRemoved>|\*\*\*
 
 /** The members that only wrap a list or a text in EC2's two styles of record. */
 const WRAPPERS = ['items', 'item', 'content'];
+const MAX_WRAPPINGS = 8;
 
 /** Far more names than AWS's APIs have. Keys of maps, which users choose, can be more. */
 const MAX_REMEMBERED_NAMES = 10_000;
 
 const stems = new Map<string, string>();
+const steps = new Map<string, string[][]>();
 
 /**
  * The parameters or the answer of a call, however they are spelt. CloudTrail has `groupSet.items[]` in one record and `Group` in
@@ -24,6 +28,11 @@ export class Parameters {
     return this.values.length === 0;
   }
 
+  /** Whether CloudTrail has put a notice in place of a value. */
+  public get isHidden(): boolean {
+    return this.values.some((value) => typeof value === 'string' && REDACTED.test(value));
+  }
+
   /** The first value, as the record has it. */
   public get raw(): unknown {
     return this.values[0];
@@ -31,17 +40,18 @@ export class Parameters {
 
   /** All that is at a path, as one. */
   public at(paths: string): Parameters {
-    return new Parameters(paths.split('|').flatMap((path) => path.split('.').reduce(membersNamed, this.values)));
+    return new Parameters(this.found(paths));
   }
 
   /** Each object at a path. */
   public each(paths: string): Parameters[] {
-    return this.at(paths).values.filter(isObject).map((value) => new Parameters([value]));
+    return this.found(paths).filter(isObject).map((value) => new Parameters([value]));
   }
 
   /** The distinct texts at a path, apart from empty and hidden ones. */
   public texts(paths: string): string[] {
-    return [...new Set(this.at(paths).values.filter((value) => typeof value !== 'object').map(String))].filter((text) => text !== '' && !REDACTED.test(text));
+    const texts = this.found(paths).filter((value) => typeof value !== 'object').map(String).filter((text) => !REDACTED.test(text));
+    return texts.length > 1 ? [...new Set(texts)] : texts;
   }
 
   public text(paths: string): string | undefined {
@@ -56,11 +66,19 @@ export class Parameters {
   /** The tags at a path, from a list of keys and values or from a map. */
   public tags(paths: string): Tags {
     return Object.fromEntries(this.each(paths).flatMap((tag): [string, string][] => {
-      const isPair = tag.names.every((name) => PAIR_MEMBERS.includes(name)) && tag.text('key|tagKey') !== undefined;
-      return isPair
-        ? [[tag.text('key|tagKey')!, tag.text('value|tagValue') ?? '']]
-        : Object.entries(tag.raw as object).map(([key, value]) => [key, String(value ?? '')]);
+      const key = Object.keys(tag.raw as object).every((name) => PAIR_MEMBERS.includes(stemOf(name))) ? tag.text('key|tagKey') : undefined;
+      return key !== undefined
+        ? [[key, tag.text('value|tagValue') ?? (tag.at('value').isHidden ? UNTOLD : '')]]
+        : Object.entries(tag.raw as object).map(([name, value]) => [name, String(value ?? '')]);
     }));
+  }
+
+  private found(paths: string): unknown[] {
+    const found: unknown[] = [];
+    for (const path of stepsOf(paths)) {
+      this.values.forEach((value) => follow(value, path, 0, found));
+    }
+    return found;
   }
 }
 
@@ -69,37 +87,41 @@ const PAIR_MEMBERS = ['key', 'value', 'tagkey', 'tagvalue', 'tag', 'resourceid',
 
 /** The parameters or the answer in a record, without the wrapper that EC2's newer calls put around them. */
 export function parametersIn(value: unknown, operation: string): Parameters {
-  const all = new Parameters(itemsIn(value));
-  const wrapped = isObject(value) && Object.keys(value).find((key) => stemOf(key).startsWith(operation.toLowerCase()) && /(Request|Response)$/i.test(key));
-  return wrapped ? all.at(wrapped) : all;
+  const wrapped = isObject(value) && Object.keys(value).find((key) => /(Request|Response)$/i.test(key) && stemOf(key).startsWith(operation.toLowerCase()));
+  return new Parameters(itemsIn(wrapped ? value[wrapped] : value));
 }
 
-function membersNamed(values: readonly unknown[], name: string): unknown[] {
-  const stem = stemOf(name);
-  const found: unknown[] = [];
-  for (const value of values.filter(isObject)) {
+function stepsOf(paths: string): string[][] {
+  return remembered(steps, paths, () => paths.split('|').map((path) => path.split('.').map(stemOf)));
+}
+
+/** Adds what is at the rest of a path. */
+function follow(value: unknown, path: readonly string[], step: number, found: unknown[]): void {
+  if (step === path.length) {
+    found.push(value);
+  } else if (isObject(value)) {
     for (const key in value) {
-      if (stemOf(key) === stem) {
-        itemsIn(value[key], found);
+      if (stemOf(key) === path[step]) {
+        itemsIn(value[key]).forEach((item) => follow(item, path, step + 1, found));
       }
     }
   }
-  return found;
 }
 
-function itemsIn(value: unknown, found: unknown[] = []): unknown[] {
-  for (const pending = [value]; pending.length > 0;) {
-    const item = pending.pop();
-    const wrapper = isObject(item) ? WRAPPERS.find((name) => name in item) : undefined;
-    if (Array.isArray(item)) {
-      for (let index = item.length - 1; index >= 0; index--) {
-        pending.push(item[index]);
-      }
-    } else if (wrapper !== undefined && Object.keys(item as object).every((key) => key === wrapper || key === 'tag')) {
-      pending.push((item as Record<string, unknown>)[wrapper]);
-    } else if (isObject(item) ? Object.keys(item).length > 0 : item !== null && item !== undefined && item !== '') {
-      found.push(item);
+/** The items of a list, however it is wrapped, or the one item that stands in its place. What is empty is no item. */
+function itemsIn(value: unknown, found: unknown[] = [], depth = 0): unknown[] {
+  if (Array.isArray(value) && depth < MAX_WRAPPINGS) {
+    value.forEach((item) => itemsIn(item, found, depth + 1));
+  } else if (isObject(value)) {
+    const keys = Object.keys(value);
+    const wrapper = keys.find((key) => WRAPPERS.includes(key));
+    if (wrapper !== undefined && depth < MAX_WRAPPINGS && keys.every((key) => key === wrapper || key === 'tag')) {
+      itemsIn(value[wrapper], found, depth + 1);
+    } else if (keys.length > 0) {
+      found.push(value);
     }
+  } else if (value !== null && value !== undefined && value !== '') {
+    found.push(value);
   }
   return found;
 }

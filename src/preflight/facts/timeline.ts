@@ -1,4 +1,4 @@
-import { append } from '../../private/maps';
+import { append, remembered } from '../../private/maps';
 
 /** Things that happened, added in any order and looked up by time. */
 export class Timeline<Item extends { readonly time: number }> {
@@ -46,12 +46,12 @@ export function countWhile<Item>(items: readonly Item[], test: (item: Item) => b
 export function timelineIn<Item extends { readonly time: number }>(
   timelines: Map<string, Timeline<Item>>, key: string, tieBreak?: (a: Item, b: Item) => number,
 ): Timeline<Item> {
-  return timelines.get(key) ?? timelines.set(key, new Timeline(tieBreak)).get(key)!;
+  return remembered(timelines, key, () => new Timeline(tieBreak));
 }
 
 /** Parts times into runs during which nothing changes. The second of a change is a run of its own. Both lists are in order. */
 export function splitAt(times: number[], changes: readonly number[]): number[][] {
-  if (changes.length === 0) {
+  if (changes.length === 0 || times.length === 1) {
     return [times];
   }
   const runs = new Map<number, number[]>();

@@ -1,5 +1,6 @@
+import { remembered } from '../../private/maps';
 import { Call } from '../calls/call';
-import { Derived } from '../calls/derive';
+import { derive } from '../calls/derive';
 import { Launch } from '../calls/launch';
 import { launchRequests, templateOf } from '../calls/launch-requests';
 import { CallerName } from '../callers';
@@ -26,7 +27,8 @@ interface Sightings {
 }
 
 /** Requests that belong to one call, and every time that it was made. */
-export interface RepeatedCall extends Shape, Sightings {
+export interface RepeatedCall extends Sightings {
+  readonly shape: Shape;
   readonly requests: readonly NeededRequest[];
 }
 
@@ -37,23 +39,63 @@ export class CallerHistory {
   public denied = 0;
   public from = Infinity;
   public to = -Infinity;
-  /** The number of calls to regional services, by region. */
-  public readonly regions = new Map<string, number>();
-  /** Sightings by resource, by the JSON of all else. Text takes a fraction of the memory of objects. */
-  private readonly requests = new Map<string, Map<string, Sightings>>();
-  private readonly launches = new Map<string, Sightings>();
+  /** By region, and then by operation. */
+  private readonly operations = new Map<string, Map<string, OperationHistory>>();
 
   /** @param id names the caller in `Moment`s */
   constructor(public readonly id: string, public readonly name: Required<CallerName>) {}
 
+  /** The number of calls to regional services in each region. */
+  public get regions(): [region: string, calls: number][] {
+    return [...this.operations].map(([region, operations]): [string, number] => (
+      [region, [...operations.values()].reduce((sum, { calls, isGlobal }) => sum + (isGlobal ? 0 : calls), 0)]
+    )).filter(([, calls]) => calls > 0);
+  }
+
   /**
+   * @param isPlain whether every call of the operation has the same requests
    * @param isRepeat whether an event with this ID has been seen, in which case it is not counted again
    * @returns how many distinct requests are new
    */
-  public add(call: Call, { requests, launches }: Derived, source: string, isRepeat: boolean): number {
-    const { event, place, moment: { time } } = call;
-    const hasFailed = event.errorCode !== undefined && !call.isDryRun;
-    const shape: Shape = { place, operation: event.name, isMoot: hasFailed && (NOT_FOUND.test(event.errorCode!) || call.request.isEmpty) };
+  public add(call: Call, isPlain: boolean, source: string, isRepeat: boolean): number {
+    const { event: { name, errorCode }, action, place, moment: { time } } = call;
+    const isMoot = errorCode !== undefined && !call.isDryRun && (NOT_FOUND.test(errorCode) || call.request.isEmpty);
+    const here = remembered(this.operations, place.region, () => new Map<string, OperationHistory>());
+    const operation = remembered(here, isMoot ? `${action} failed` : action, () => (
+      new OperationHistory({ place, operation: name, isMoot }, GLOBAL_SERVICES.includes(call.service))
+    ));
+    this.calls += Number(!isRepeat);
+    this.from = Math.min(this.from, time);
+    this.to = Math.max(this.to, time);
+    return operation.add(call, isPlain, source, isRepeat);
+  }
+
+  /** Every call, with its times in order. Call this once all facts are in. */
+  public* repeatedCalls(facts: Facts): Generator<RepeatedCall> {
+    for (const operation of [...this.operations.values()].flatMap((operations) => [...operations.values()])) {
+      yield* operation.repeatedCalls(facts);
+    }
+  }
+}
+
+/** The calls of one operation in one region. */
+class OperationHistory {
+  public calls = 0;
+  /** Sightings by resource, by the JSON of the rest of the request. A resource is its ARN, or the JSON of a reference. */
+  private readonly requests = new Map<string, Map<string, Sightings>>();
+  private readonly launches = new Map<string, Sightings>();
+  /** The one request of an operation whose parameters do not matter, which then need not be read again. */
+  private plain?: Sightings;
+
+  constructor(private readonly shape: Shape, public readonly isGlobal: boolean) {}
+
+  public add(call: Call, isPlain: boolean, source: string, isRepeat: boolean): number {
+    const { time } = call.moment;
+    this.calls++;
+    if (this.plain) {
+      this.plain.times.push(...isRepeat ? [] : [time]);
+      return 0;
+    }
     let added = 0;
     const sight = (all: Map<string, Sightings>, key: string): void => {
       const sightings = all.get(key);
@@ -63,40 +105,38 @@ export class CallerHistory {
       } else if (!isRepeat) {
         sightings.times.push(time);
       }
+      this.plain = isPlain ? all.get(key) : undefined;
     };
-    for (const { resource, ...rest } of requests) {
-      const key = JSON.stringify([shape, rest]);
-      sight(this.requests.get(key) ?? this.requests.set(key, new Map()).get(key)!, JSON.stringify(resource));
+    const { requests, launches } = derive(call);
+    for (const request of requests) {
+      const { resource } = request;
+      const byResource = remembered(this.requests, JSON.stringify({ ...request, resource: undefined }), () => new Map<string, Sightings>());
+      sight(byResource, typeof resource === 'string' && !resource.startsWith('{') ? resource : JSON.stringify({ resource }));
     }
-    launches.forEach((launch) => sight(this.launches, JSON.stringify([shape, launch])));
-
-    this.calls += Number(!isRepeat);
-    [this.from, this.to] = [Math.min(this.from, time), Math.max(this.to, time)];
-    if (!GLOBAL_SERVICES.includes(call.service)) {
-      this.regions.set(place.region, (this.regions.get(place.region) ?? 0) + 1);
-    }
+    launches.forEach((launch) => sight(this.launches, JSON.stringify(launch)));
     return added;
   }
 
-  /** Every call, with its times in order. Call this once all facts are in. */
   public* repeatedCalls(facts: Facts): Generator<RepeatedCall> {
+    const { shape } = this;
     for (const [key, byResource] of this.requests) {
-      const [shape, rest] = JSON.parse(key);
-      for (const [resource, { source, times }] of byResource) {
-        yield { ...shape, source, times: times.sort((a, b) => a - b), requests: [{ ...rest, resource: JSON.parse(resource) }] };
+      const rest = JSON.parse(key);
+      for (const [text, { source, times }] of byResource) {
+        const resource = text.startsWith('{') ? JSON.parse(text).resource : text;
+        yield { shape, source, times: times.sort((a, b) => a - b), requests: [{ resource, ...rest }] };
       }
     }
     for (const [key, { source, times: all }] of this.launches) {
-      const [shape, launch]: [Shape, Launch] = JSON.parse(key);
+      const launch: Launch = JSON.parse(key);
       for (const times of withOneTemplate(all.sort((a, b) => a - b), launch, shape.place, facts)) {
-        yield { ...shape, source, times, requests: launchRequests(launch, templateOf(launch, shape.place, facts, times[0]), shape.place) };
+        yield { shape, source, times, requests: launchRequests(launch, templateOf(launch, shape.place, facts, times[0]), shape.place) };
       }
     }
   }
 }
 
 /** The services whose calls are recorded in a region of their own, wherever the caller is. */
-export const GLOBAL_SERVICES = ['iam', 'pricing', 'route53', 'shield', 'sts', 'tag'];
+const GLOBAL_SERVICES = ['iam', 'pricing', 'route53', 'shield', 'sts', 'tag'];
 
 /** Parts the times of a launch wherever its template changed. */
 function withOneTemplate(times: number[], launch: Launch, place: Place, facts: Facts): number[][] {

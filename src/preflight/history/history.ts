@@ -1,8 +1,9 @@
 import { CallerHistory } from './caller-history';
 import { TrailEvent } from '../../input/cloudtrail/event';
+import { remembered } from '../../private/maps';
 import { partitionOf } from '../../private/partition';
-import { Call } from '../calls/call';
-import { actionOf, derive, learn, teaches } from '../calls/derive';
+import { Call, isDenial } from '../calls/call';
+import { EventKind, kindOf, learn } from '../calls/derive';
 import { CallerName, callerNamed } from '../callers';
 import { Facts } from '../facts/facts';
 import { Tags } from '../requests';
@@ -12,12 +13,16 @@ export const MAX_ENTRIES = 2_000_000;
 
 /** Past this many, a duplicate counts twice. No verdict depends on that. */
 const MAX_EVENT_IDS = 1_000_000;
-
-/** The errors of a call that IAM refused, or whose credentials were no good. */
-const DENIED = /Denied|Unauthorized|NotAuthorized|Forbidden|AuthFailure|AuthorizationError|InvalidClientTokenId|UnrecognizedClient|ExpiredToken|Signature/i;
+const MAX_SESSIONS = 10_000;
 
 /** The types of event that are no call to an API. */
 const NOT_CALLS = ['AwsServiceEvent', 'AwsConsoleSignIn', 'AwsConsoleAction', 'AwsVpceEvent'];
+
+/** A role or user. Only one that matters has a history. */
+interface Caller {
+  readonly name: Required<CallerName>;
+  readonly history?: CallerHistory;
+}
 
 /** Takes a trail's events in any order. It keeps the calls of the callers that matter, and learns facts from everyone's. */
 export class History {
@@ -26,10 +31,12 @@ export class History {
   public to = -Infinity;
   /** The regions from which there is any event. */
   public readonly regions = new Set<string>();
-  /** Each role and user that made a call, by `ACCOUNT:role/NAME`. Only one that matters has a history. */
-  public readonly callers = new Map<string, { readonly name: Required<CallerName>; readonly history?: CallerHistory }>();
+  /** Each role and user that made a call, by `ACCOUNT:role/NAME`. */
+  public readonly callers = new Map<string, Caller>();
   private readonly eventIds = new Set<string>();
-  private readonly actions = new Map<string, string>();
+  private readonly kinds = new Map<string, Map<string, EventKind>>();
+  /** The callers of the sessions that were seen last. */
+  private readonly sessions = new Map<string, Caller | undefined>();
   private entries = 0;
 
   constructor(
@@ -44,23 +51,21 @@ export class History {
     if (NOT_CALLS.includes(event.type ?? '')) {
       return undefined;
     }
-    const name = nameOf(event);
-    const lack = lackOf(event, name);
+    const caller = this.callerOf(event);
+    const lack = lackOf(event, caller?.name);
     if (lack !== undefined) {
       return `It has events without ${lack}, which were left out. Export whole records, or the columns that the manual's query selects.`;
     }
     this.events++;
-    [this.from, this.to] = [Math.min(this.from, event.time), Math.max(this.to, event.time)];
+    this.from = Math.min(this.from, event.time);
+    this.to = Math.max(this.to, event.time);
     this.regions.add(event.region!);
-    return name && this.addCall(event, name, source);
+    return caller && this.addCall(event, caller, source);
   }
 
-  private addCall(event: TrailEvent, name: Required<CallerName>, source: string): string | undefined {
-    const id = `${name.account}:${name.kind}/${name.name}`;
-    const { history } = this.callers.get(id)
-      ?? this.callers.set(id, { name, history: this.matters(name) ? new CallerHistory(id, name) : undefined }).get(id)!;
-    const action = this.actionOf(event);
-    const isLesson = event.errorCode === undefined && teaches(action);
+  private addCall(event: TrailEvent, { name, history }: Caller, source: string): string | undefined {
+    const { action, isPlain, teaches } = this.kindOf(event);
+    const isLesson = teaches && event.errorCode === undefined;
     if (!history && !isLesson) {
       return undefined;
     }
@@ -74,25 +79,35 @@ export class History {
       learn(call, this.facts);
       this.entries++;
     }
-    if (history && DENIED.test(event.errorCode ?? '')) {
+    if (history && call.wasDenied) {
       history.denied += Number(!isRepeat);
     } else if (history) {
-      this.entries += history.add(call, derive(call), source, isRepeat);
+      this.entries += history.add(call, isPlain, source, isRepeat);
     }
     return undefined;
   }
 
-  private actionOf({ source, name }: TrailEvent): string {
-    const key = `${source} ${name}`;
-    return this.actions.get(key) ?? this.actions.set(key, actionOf(source, name)).get(key)!;
+  private callerOf(event: TrailEvent): Caller | undefined {
+    const { arn } = event.caller;
+    if (arn !== undefined && this.sessions.has(arn)) {
+      return this.sessions.get(arn);
+    }
+    const name = nameOf(event);
+    const id = `${name?.account}:${name?.kind}/${name?.name}`;
+    const caller = name && remembered(this.callers, id, () => ({ name, history: this.matters(name) ? new CallerHistory(id, name) : undefined }));
+    if (this.sessions.size >= MAX_SESSIONS) {
+      this.sessions.clear();
+    }
+    return arn === undefined ? caller : remembered(this.sessions, arn, () => caller);
+  }
+
+  private kindOf({ source, name }: TrailEvent): EventKind {
+    return remembered(remembered(this.kinds, source, () => new Map()), name, () => kindOf(source, name));
   }
 
   private isRepeat({ id }: TrailEvent): boolean {
-    const isKnown = id !== undefined && this.eventIds.has(id);
-    if (id !== undefined && this.eventIds.size < MAX_EVENT_IDS) {
-      this.eventIds.add(id);
-    }
-    return isKnown;
+    const known = this.eventIds.size;
+    return id !== undefined && (known < MAX_EVENT_IDS ? this.eventIds.add(id).size === known : this.eventIds.has(id));
   }
 }
 
@@ -104,7 +119,7 @@ function nameOf({ caller: { type, arn, roleArn, userName }, account, region }: T
 
 function lackOf({ time, region, showsErrors, caller: { type, arn, invokedBy }, errorCode }: TrailEvent, name: CallerName | undefined): string | undefined {
   const isNameless = name === undefined && (type === 'AssumedRole' || type === 'IAMUser' || (type ?? arn ?? invokedBy) === undefined);
-  if (isNameless && !DENIED.test(errorCode ?? '')) {
+  if (isNameless && !isDenial(errorCode ?? '')) {
     return 'the ARN of their caller (userIdentity)';
   }
   if (Number.isNaN(time)) {

@@ -3,12 +3,12 @@ import { literal, UNKNOWN } from '../../policy/text';
 import { Description } from '../facts/resources';
 import { KnownTags } from '../facts/tag-history';
 import { NeededRequest, UNTOLD } from '../need';
-import { arnIn, fieldsOf, Place } from '../place';
+import { arnIn, fieldsOf, lastPartOf, Place } from '../place';
 
 /** The keys that are worked out for every call that has them, so that any other call lacks them. All others are unknown. */
 export const DERIVED_KEYS = [
-  'aws:RequestTag/*', 'aws:TagKeys', '*:ResourceTag/*', '*:CreateAction', 'ec2:Attribute', 'ec2:Owner', 'ec2:VolumeIops', 'ec2:Vpc',
-  'iam:AWSServiceName', 'iam:PassedToService', 'kms:GrantIsForAWSResource', 'kms:ViaService', 's3:prefix',
+  'aws:RequestTag/*', 'aws:TagKeys', '*:ResourceTag/*', '*:CreateAction', 'ec2:Attribute', 'ec2:Owner', 'ec2:PlacementGroupName',
+  'ec2:VolumeIops', 'ec2:Vpc', 'iam:AWSServiceName', 'iam:PassedToService', 'kms:GrantIsForAWSResource', 'kms:ViaService', 's3:prefix',
 ];
 
 /** The types of EC2's resources that have `ec2:Vpc`, and those that have `ec2:Owner`. */
@@ -16,7 +16,7 @@ const IN_VPC = /:ec2:.*:(subnet|security-group|route-table|network-interface|net
 const OWNED = /:ec2:.*:(image|snapshot)\//;
 
 /** What is known of the resource of a request. */
-export interface KnownResource extends Omit<Description, 'tags'> {
+export interface KnownResource extends Pick<Description, 'vpcId' | 'ownerId' | 'ownerAlias'> {
   readonly arn: string;
   readonly tags: KnownTags;
 }
@@ -41,6 +41,9 @@ export function iamRequest(needed: NeededRequest, resource: KnownResource, place
   if (OWNED.test(arn)) {
     context.set('ec2:Owner', ownerAlias ?? owner);
   }
+  if (arn.includes(':placement-group/')) {
+    context.set('ec2:PlacementGroupName', lastPartOf(arn));
+  }
   // A new interface has its subnet's VPC in a launch, and nothing else that is new has any.
   if (hasVpc(arn) && (!isNew(needed, arn) || needed.action === 'ec2:RunInstances')) {
     context.set('ec2:Vpc', arnIn(fieldsOf(arn), 'ec2', `vpc/${vpcId ?? `vpc-${UNTOLD}`}`));
@@ -57,7 +60,7 @@ export function iamRequest(needed: NeededRequest, resource: KnownResource, place
     resource: forPolicy(arn),
     context: Object.fromEntries([...context].map(([key, value]) => [literal(key), [value].flat().map(forPolicy)])),
     absentKeys: DERIVED_KEYS,
-    unknownKeys: [...needed.untoldKeys ?? [], ...tags.isWhole ? [] : ['*:ResourceTag/*'], ...arn === UNTOLD ? ['ec2:Vpc', 'ec2:Owner'] : []],
+    unknownKeys: [...needed.untoldKeys ?? [], ...tags.isWhole ? [] : ['*:ResourceTag/*'], ...arn === UNTOLD ? ['ec2:*'] : []],
     placeholders,
   };
 }

@@ -10,6 +10,7 @@ import { Decision, describeMissing, evaluate } from '../../policy/evaluate';
 import { Request } from '../../policy/request';
 import { Missing as Undecided } from '../../policy/statement-match';
 import { asWritten, replacePlaceholders } from '../../policy/text';
+import { remembered } from '../../private/maps';
 import { adviceFor } from '../advice/advice';
 import { Advice } from '../advice/remedies';
 import { changesTags } from '../calls/derive';
@@ -38,6 +39,7 @@ export class Judge {
   private readonly deployment: Deployment;
   /** What was not read is said once for the principal, and not for every request. */
   private readonly permissions: Permissions<LinkedStatement>;
+  private readonly allowedForAnyId = new Map<string, boolean>();
   private readonly resolvers = new Map<string, Resolver>();
 
   constructor(app: AppModel, private readonly principal: Principal, private readonly home: Place, private readonly facts: Facts) {
@@ -62,17 +64,40 @@ export class Judge {
         const vpcId = described.vpcId ?? (hasVpc(arn) ? this.vpcOf(requests, request.action) : undefined);
         return splitAt(run, history?.times ?? []).map((times) => {
           const tags = tagsMet(history, request, occasions && { time: times[0], caller: occasions.caller });
-          const ruling = this.decide(request, resolved, { ...described, vpcId, tags }, place);
+          const ruling = this.ruleOn(request, resolved, { vpcId, tags, ownerId: described.ownerId, ownerAlias: described.ownerAlias }, place);
           return { ...ruling, action: request.action, resource: arn.replaceAll(UNTOLD, '?'), count: times.length, time: occasions && times[0] };
         });
       })
     )));
   }
 
+  /** Most requests are allowed whatever the ID of their resource, and then one evaluation serves for all that are otherwise equal. */
+  private ruleOn(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Pick<Ruling, 'verdict' | keyof Advice> {
+    const [arn] = resolved.arns;
+    if (resolved.arns.length === 1 && !needed.caveat && arn.includes('/') && !isNew(needed, arn)) {
+      const anyId = arn.slice(0, arn.lastIndexOf('/') + 1) + UNTOLD;
+      const { action, context, untoldKeys } = needed;
+      const key = JSON.stringify([action, context, untoldKeys, anyId, place, known, [...known.tags.tags]]);
+      const isAllowed = remembered(this.allowedForAnyId, key, () => {
+        const { verdict, deciding } = evaluate(this.permissions, iamRequest(needed, { ...known, arn: anyId }, place, this.deployment.placeholders));
+        this.markNeeded(verdict === 'allow' ? deciding : []);
+        return verdict === 'allow';
+      });
+      if (isAllowed) {
+        return { verdict: 'allowed' };
+      }
+    }
+    return this.decide(needed, resolved, known, place);
+  }
+
+  private markNeeded(statements: readonly LinkedStatement[]): void {
+    statements.forEach(({ rationale }) => rationale?.prop && this.neededProps.add(rationale.prop));
+  }
+
   private decide(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Pick<Ruling, 'verdict' | keyof Advice> {
     const requests = resolved.arns.map((arn) => iamRequest(needed, { ...known, arn }, place, this.deployment.placeholders));
     const decisions = requests.map((request) => evaluate(this.permissions, request));
-    decisions.flatMap(({ deciding }) => deciding).forEach(({ rationale }) => rationale?.prop && this.neededProps.add(rationale.prop));
+    decisions.forEach(({ deciding }) => this.markNeeded(deciding));
 
     if (decisions.every(({ verdict }) => verdict === 'allow')) {
       return needed.caveat ? unknown([needed.caveat]) : { verdict: 'allowed' };
@@ -115,13 +140,10 @@ export class Judge {
   }
 
   private resolverIn(place: Place): Resolver {
-    const key = `${place.region}:${place.account}`;
-    if (!this.resolvers.has(key)) {
-      const arns = this.permissions.statements.flatMap(({ resources }) => resources)
-        .map((arn) => replacePlaceholders(arn, (name) => this.deployment.placeholders[name] ?? '*'));
-      this.resolvers.set(key, new Resolver(this.facts, place, arns));
-    }
-    return this.resolvers.get(key)!;
+    return remembered(this.resolvers, `${place.region}:${place.account}`, () => {
+      const arns = this.permissions.statements.flatMap(({ resources }) => resources);
+      return new Resolver(this.facts, place, arns.map((arn) => replacePlaceholders(arn, (name) => this.deployment.placeholders[name] ?? '*')));
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 import { NeededRequest, UNTOLD } from '../../need';
 import { ec2Arn, ec2TypeOf } from '../../place';
-import { passRoleIn, useVolumeKey } from '../../requests';
-import { Call } from '../call';
+import { createInEc2, passRoleIn, useVolumeKey } from '../../requests';
+import { Call, tagSpecificationsIn } from '../call';
 import { createFleet, runInstances } from '../launch';
 import { Creation, named, Operation, Operations, operationsOf, Target } from '../operation';
 import { showsAttachment, showsFleet, showsInstances, showsInterface, showsTemplate, showsVolume } from './ec2-facts';
@@ -63,6 +63,12 @@ function grantForVolume(call: Call): NeededRequest[] {
   return call.texts('volumeId').map((name) => ({ ...useVolumeKey(call.place, name)[1], resource: { kind: 'keyOfVolume', name } }));
 }
 
+/** A new rule is a resource only if the call tags it. */
+function taggedRules({ action, request, place, keep }: Call): NeededRequest[] {
+  const tags = tagSpecificationsIn(request, keep)['security-group-rule'];
+  return tags ? createInEc2(action, ec2Arn(place, 'security-group-rule', '*'), tags) : [];
+}
+
 /** Records what an association joins, because the call that ends it names nothing else. */
 function associates(paths: string): Operation['shows'] {
   return (call, facts) => call.texts(paths).forEach((id) => {
@@ -108,7 +114,8 @@ export const EC2: Operations = operationsOf('ec2', {
   'EnableFastSnapshotRestores DisableFastSnapshotRestores': on(ec2('snapshot', 'sourceSnapshotId')),
 
   'CreateSecurityGroup': createsInVpc('security-group', 'groupId'),
-  'DeleteSecurityGroup AuthorizeSecurityGroupIngress AuthorizeSecurityGroupEgress RevokeSecurityGroupIngress RevokeSecurityGroupEgress': on('security-group'),
+  'AuthorizeSecurityGroupIngress AuthorizeSecurityGroupEgress': { ...on('security-group'), implies: taggedRules },
+  'DeleteSecurityGroup RevokeSecurityGroupIngress RevokeSecurityGroupEgress': on('security-group'),
 
   'CreateNetworkInterface': {
     ...creates('network-interface', 'networkInterface.networkInterfaceId', 'subnet', 'security-group?'),
@@ -151,5 +158,5 @@ export const EC2: Operations = operationsOf('ec2', {
 
 /** The newer form of the call has the attribute as a member. */
 function attributeIn({ request }: Call): string | undefined {
-  return Object.keys(request.raw ?? {}).find((name) => !/^(instanceId|dryRun)$/i.test(name) && !request.at(name).isEmpty);
+  return Object.keys(request.raw ?? {}).find((name) => !/^(instanceId|dryRun)$/i.test(name));
 }

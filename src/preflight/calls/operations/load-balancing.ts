@@ -67,6 +67,7 @@ export const LOAD_BALANCING: Operations = {
   }),
   ...operationsOf('waf-regional', { GetWebACLForResource: on('{resourceArn}') }),
   ...operationsOf('shield', {
+    'CreateProtection': on('*'),
     // A protection that is looked up by what it protects has no ID in the request.
     'DescribeProtection DeleteProtection': on((call) => resourcesOf(`shield::protection/${call.text('protectionId') ? '{protectionId}' : '*'}`, call)),
   }),

@@ -11,9 +11,13 @@ const OBJECT = `${BUCKET}/{key}`;
 const OWNER: Operation['context'] = ({ event }) => ({ 'aws:ResourceAccount': event.resourceAccount });
 
 function withUpload(call: Call): NeededRequest[] {
-  const tagging = call.text('x-amz-tagging') === undefined ? [] : resourcesOf(OBJECT, call);
+  // Even an empty header counts.
+  const tagging = Object.keys(call.request.raw ?? {}).some((name) => /^(x-amz-)?tagging$/i.test(name)) ? resourcesOf(OBJECT, call) : [];
+  const viaS3 = { 'kms:ViaService': `s3.${call.place.region}.amazonaws.com` };
   return [
     ...tagging.map((resource) => ({ action: 's3:PutObjectTagging', resource })),
+    ...call.texts('x-amz-server-side-encryption-aws-kms-key-id|sseKmsKeyId')
+      .map((name): NeededRequest => ({ action: 'kms:GenerateDataKey', resource: { kind: 'serviceKey', name }, context: viaS3 })),
     ...call.texts('x-amz-copy-source').map((source) => ({ action: 's3:GetObject', resource: `arn:${call.place.partition}:s3:::${source.replace(/^\//, '')}` })),
   ];
 }
