@@ -13,6 +13,7 @@ export function configureBuildWorkflow(project: awscdk.AwsCdkConstructLibrary): 
       { name: 'Set up Node.js', uses: 'actions/setup-node@v4', with: { 'node-version': 20 } },
       { name: 'Set up Python', uses: 'actions/setup-python@v5', with: { 'python-version': '3.11' } },
       { name: 'Set up micromamba', uses: 'mamba-org/setup-micromamba@v2' },
+      { name: 'Let the recorder make a network namespace', run: 'sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0' },
       { name: 'Run the checks', run: '.ci/run' },
     ],
   });
