@@ -28,6 +28,9 @@ jobs:
       - name: Set up micromamba
         id: set_up_micromamba
         uses: mamba-org/setup-micromamba@v2
+      - name: Let the recorder make a network namespace
+        id: let_the_recorder_make_a_network_namespace
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Run the checks
         id: run_the_checks
         run: .ci/run
