@@ -1,15 +1,29 @@
 import { ANY_RUN, exactly, includes, isOpen, like, matches, Pattern, spell } from './patterns';
-import { UNKNOWN } from './text';
+import { hasPlaceholder, UNKNOWN } from './text';
 import { every, Truth } from './truth';
 import { withVariables } from './variables';
+import { memoize, memoizeText } from '../private/memoize';
 
 /** `arn`, partition, service, region, account and resource. Only the last may hold colons. */
 const FIELD_COUNT = 6;
 
-/** A `Resource` entry as a pattern, with each policy variable as an unknown part. */
-export function resourcePattern(entry: string): Pattern {
-  return completed(withVariables(entry, like)!);
+export interface ArnFields {
+  readonly partition: string;
+  readonly service: string;
+  readonly region: string;
+  readonly account: string;
+  readonly resource: string;
 }
+
+/** The fields of an ARN, which may have unknown parts. Those that a text lacks are empty. */
+export function fieldsOf(arn: string): ArnFields {
+  const fields = hasPlaceholder(arn) ? splitArn(exactly(arn)).map(spell) : arn.split(':');
+  const [, partition = '', service = '', region = '', account = '', ...resource] = fields;
+  return { partition, service, region, account, resource: resource.join(':') };
+}
+
+/** A `Resource` entry as a pattern, with each policy variable as an unknown part. */
+export const resourcePattern = memoizeText((entry): Pattern => completed(withVariables(entry, like)!));
 
 /** Whether a `Resource` entry matches a resource. Either may have unknown parts. */
 export function matchesResource(entry: string, resource: string): Truth {
@@ -28,7 +42,7 @@ export function someResourceOf(entry: string): string {
 
 /** `matches` for ARNs, which IAM compares field by field. */
 export function matchesArn(outer: Pattern, inner: Pattern): Truth {
-  const [outerFields, innerFields] = [fieldsOf(outer), fieldsOf(inner)];
+  const [outerFields, innerFields] = [splitArn(outer), splitArn(inner)];
   if (outerFields.length < FIELD_COUNT || innerFields.length < FIELD_COUNT) {
     return matches(outer, inner);
   }
@@ -39,18 +53,18 @@ export function matchesArn(outer: Pattern, inner: Pattern): Truth {
 
 /** IAM fills in the fields that a `Resource` entry leaves out with `*`. An unknown part at its end may hold them, and a `/` shows that a `*` does. */
 export function completed(entry: Pattern): Pattern {
-  const fields = fieldsOf(entry);
+  const fields = splitArn(entry);
   const isCutShort = fields.length > 0 && fields.length < FIELD_COUNT
     && fields.at(-1)!.every((symbol) => symbol === ANY_RUN || !(isOpen(symbol) || symbol === '/'));
   return isCutShort ? [...entry, ...like(':*'.repeat(FIELD_COUNT - fields.length))] : entry;
 }
 
 export function hasAllFields(arn: Pattern): boolean {
-  return fieldsOf(arn).length === FIELD_COUNT;
+  return splitArn(arn).length === FIELD_COUNT;
 }
 
 /** As many of an ARN's fields as can be seen. None for what does not start with `arn:`. */
-export function fieldsOf(arn: Pattern): Pattern[] {
+export const splitArn = memoize((arn: Pattern): readonly Pattern[] => {
   if (arn[0] !== 'a' || arn[1] !== 'r' || arn[2] !== 'n' || arn[3] !== ':') {
     return [];
   }
@@ -61,4 +75,4 @@ export function fieldsOf(arn: Pattern): Pattern[] {
     start = end + 1;
   }
   return [...fields, arn.slice(start)];
-}
+});

@@ -1,4 +1,4 @@
-import { fieldsOf } from './arns';
+import { splitArn } from './arns';
 import { demandsSome, isPresenceTest, isUnless } from './conditions';
 import { Condition, coversAction, existsWith, Statement } from './document';
 import { findOperator } from './operators';
@@ -48,6 +48,6 @@ function before(separator: string, value: Pattern): Pattern {
 
 /** The account, or else the name of a bucket, which has one owner. */
 function ownerIn(arn: Pattern): Pattern {
-  const [, , , , account, resource] = fieldsOf(arn);
+  const [, , , , account, resource] = splitArn(arn);
   return account === undefined ? arn : account.length > 0 ? account : before('/', resource ?? arn);
 }

@@ -1,8 +1,9 @@
 import { findAction } from './actions/action-table';
 import { Condition, existsWith, Statement } from './document';
 import { ACTION, PatternElement, PRINCIPAL, resourceElement } from './elements';
-import { implies } from './implication';
+import { exclude, implies } from './implication';
 import { findOperator } from './operators';
+import { keysOf } from './principals';
 import { mayMatch, wholeForms } from './resource-types';
 import { StatementIndex } from './statement-index';
 import { memoize } from '../private/memoize';
@@ -44,20 +45,22 @@ export class StatementSet {
     if (!hasActions(statement) || this.exact.has(meaningOf(statement))) {
       return [];
     }
-    const combinations = combinationsOf(statement.conditions);
-    return this.pairsOf(statement).flatMap((part) => {
-      const open = this.uncovered(part, combinations);
+    return this.pairsOf(statement).flatMap((pair) => {
+      if (this.has(pair)) {
+        return [];
+      }
       // `targetgroup/*` has no more than `targetgroup/*/*`, since every target group's ARN has that form.
-      const forms = open.length > 0 ? this.formsOf(part) : [];
-      const left = forms.length === 0 ? open : unique(forms.flatMap((form) => this.uncovered(form, open)));
-      return left.map((conditions) => ({ ...part, conditions }));
+      const forms = this.formsOf(pair);
+      const isHopeless = forms.some((form) => this.rivalsOf(form).length === 0);
+      return isHopeless ? [pair] : combinationsOf(pair.conditions)
+        .filter((conditions) => !forms.every((form) => this.has({ ...form, conditions })))
+        .map((conditions) => ({ ...pair, conditions }));
     });
   }
 
   /** The conditions that a part does not meet, of the statement that comes nearest to covering it. None if more than conditions stand in the way. */
   public unmetBy(part: Statement): Condition[] {
-    const unmet = [part, ...this.formsOf(part)].flatMap((form) => this.rivalsOf(form))
-      .map((rival) => rival.conditions.filter((demand) => !implies(part.conditions, demand, part.actions[0])));
+    const unmet = this.formsOf(part).flatMap((form) => this.rivalsOf(form)).map((rival) => rival.conditions.filter((demand) => !meets(part, demand)));
     return unmet.sort((a, b) => a.length - b.length)[0] ?? [];
   }
 
@@ -66,7 +69,10 @@ export class StatementSet {
     return this.statements.flatMap((other) => ACTION.shared(part, other)
       .flatMap((shared) => this.resource.shared(shared, other))
       .flatMap((shared) => PRINCIPAL.shared(shared, other))
-      .map((shared) => ({ ...shared, conditions: [...part.conditions, ...other.conditions], onlyIf: [...part.onlyIf ?? [], ...other.onlyIf ?? []] })));
+      .filter(() => !exclude(part.conditions, other.conditions))
+      .map((shared) => (
+        { ...shared, conditions: [...part.conditions, ...other.conditions], onlyIf: [...part.onlyIf ?? [], ...other.onlyIf ?? []] }
+      )));
   }
 
   /** Whether a statement of the set has some of a part's actions, whatever else it says. */
@@ -74,9 +80,8 @@ export class StatementSet {
     return this.byAction.touches(part);
   }
 
-  private uncovered(part: Statement, combinations: Condition[][]): Condition[][] {
-    const rivals = this.rivalsOf(part);
-    return combinations.filter((conditions) => !rivals.some((rival) => rival.conditions.every((demand) => implies(conditions, demand, part.actions[0]))));
+  private has(part: Statement): boolean {
+    return this.rivalsOf(part).some((rival) => rival.conditions.every((demand) => meets(part, demand)));
   }
 
   /** The statements that cover a part, but for their conditions. */
@@ -87,12 +92,12 @@ export class StatementSet {
     ));
   }
 
-  /** The part for each form of ARN that its action has and its resource stands for. None if that says nothing new. */
+  /** The part for each form of ARN that its action has and its resource stands for. Just the part if that says nothing new. */
   private formsOf(part: Statement): Statement[] {
     const [[action], [entry]] = [part.actions, part.resources];
     const types = action === undefined || entry === undefined ? [] : findAction(action)?.resourceTypes ?? [];
     const forms = unique(wholeForms(entry, types));
-    return forms.some((form) => form !== entry) ? forms.map((form) => ({ ...part, resources: [form] })) : [];
+    return forms.some((form) => form !== entry) ? forms.map((form) => ({ ...part, resources: [form] })) : [part];
   }
 
   /** A statement often pairs each of its actions with only some of its resources. The other pairs match no request. */
@@ -103,6 +108,10 @@ export class StatementSet {
       return fitting.length > 0 ? fitting : pairs;
     });
   }
+}
+
+function meets({ actions: [action], principals, conditions }: Statement, demand: Condition): boolean {
+  return implies(principals.length === 1 ? [...conditions, ...keysOf(principals[0])] : conditions, demand, action);
 }
 
 function hasActions({ actions, notActions }: Statement): boolean {

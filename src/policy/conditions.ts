@@ -90,7 +90,8 @@ export function demandsSome(statement: Statement, isOfKind: (condition: Conditio
 
 /** Whether a request gets past a Deny only by having one of its keys with a listed value, or at all where the test is `Null`. */
 export function isUnless({ conditions, hasUnknownConditions }: Statement): boolean {
-  return !hasUnknownConditions && conditions.every((condition) => holds(condition, []) === true && (isNegated(condition) || demandsAbsence(condition)));
+  return !hasUnknownConditions
+    && conditions.every((condition) => holds(condition, []) === true && (isNegated(condition) || demandsAbsence(condition)));
 }
 
 /** Whether every value of the key passes. */

@@ -1,4 +1,4 @@
-import { fieldsOf, matchesArn, resourcePattern } from './arns';
+import { splitArn, matchesArn, resourcePattern } from './arns';
 import { PrincipalEntry, Statement } from './document';
 import { isWildcard, like, lowerCase, matches, Pattern } from './patterns';
 import { coversPrincipal } from './principals';
@@ -7,7 +7,7 @@ import { Truth } from './truth';
 import { memoizeText } from '../private/memoize';
 
 /** `Action`, `Resource` or `Principal` with its `Not…` form, as a set. A part is a statement that lists at most one entry of it. */
-export class Element<Entry> {
+class Element<Entry> {
   /** @param covers yes if one entry has all of another, and no if they have nothing in common */
   constructor(
     private readonly read: (statement: Statement) => [listed: Entry[], excluded: Entry[]],
@@ -71,7 +71,7 @@ export class PatternElement extends Element<string> {
       (outer, inner) => outer === inner || outer === '*' || match(patternOf(outer), patternOf(inner)),
     );
     this.start = memoizeText((entry) => {
-      const symbols = fieldsOf(patternOf(entry))[5] ?? patternOf(entry);
+      const symbols = splitArn(patternOf(entry))[5] ?? patternOf(entry);
       const end = symbols.findIndex(isWildcard);
       return symbols.slice(0, end < 0 ? undefined : end).join('');
     });

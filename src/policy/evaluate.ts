@@ -24,26 +24,26 @@ export function evaluate<Held extends Statement>(permissions: Permissions<Held>,
   const layers = boundary ? [own, new Layer(boundary, matcher)] : [own];
   // A boundary that may be missing can cast doubt, but cannot refuse.
   const binding = boundary && !isCertain(boundary) ? [own] : layers;
-  const none = { isByBoundary: false, deciding: [], missing: [], nearMisses: [] };
 
   const denying = binding.find((layer) => layer.surely('Deny').length > 0);
   if (denying) {
-    return { ...none, verdict: 'explicit-deny', isByBoundary: denying !== own, deciding: denying.surely('Deny') };
+    return { verdict: 'explicit-deny', isByBoundary: denying !== own, deciding: denying.surely('Deny'), missing: [], nearMisses: [] };
   }
   const lacking = binding.find((layer) => layer.allowsNothing());
   if (lacking) {
-    return { ...none, verdict: 'implicit-deny', isByBoundary: lacking !== own, nearMisses: lacking.nearMisses() };
+    return { verdict: 'implicit-deny', isByBoundary: lacking !== own, deciding: [], missing: [], nearMisses: lacking.nearMisses() };
   }
   if (layers.every((layer) => layer.surelyAllows())) {
-    return { ...none, verdict: 'allow', deciding: layers.flatMap((layer) => layer.surely('Allow')) };
+    return { verdict: 'allow', isByBoundary: false, deciding: layers.flatMap((layer) => layer.surely('Allow')), missing: [], nearMisses: [] };
   }
   const existence = layers.at(-1)!.surelyAllows() ? [] : boundary?.onlyIf ?? [];
   const missing = [...layers.flatMap((layer) => layer.missing()), ...existence.map((name): Missing => ({ kind: 'existence', name }))];
   return {
-    ...none,
     verdict: 'unknown',
+    isByBoundary: false,
     deciding: layers.flatMap((layer) => layer.possible.map(({ statement }) => statement)),
     missing: [...new Map(missing.map((item) => [`${item.kind} ${item.name}`, item])).values()],
+    nearMisses: [],
   };
 }
 

@@ -1,5 +1,5 @@
 import { isMultiValuedKey } from './actions/action-table';
-import { holds, isNegated } from './conditions';
+import { demandsAbsence, demandsKey, holds, isNegated } from './conditions';
 import { Condition } from './document';
 import { Comparison, findOperator, Operator } from './operators';
 import { isWildcard } from './patterns';
@@ -27,6 +27,21 @@ export function implies(conditions: readonly Condition[], demand: Condition, act
   const isSettledFor = (actual: string[]): boolean => holds(demand, actual) === true || given.some((condition) => holds(condition, actual) === false);
   return given.some((condition) => isStricterList(condition, demand))
     || (isSettledFor([]) && (given.some((condition) => passesValues(condition, demand)) || isSettledFor([UNKNOWN])));
+}
+
+/** Whether surely no request passes both lists of conditions. */
+export function exclude(first: readonly Condition[], second: readonly Condition[]): boolean {
+  return first.some((a) => second.some((b) => normalizedKey(a.key) === normalizedKey(b.key) && (failsAll(a, b) || failsAll(b, a))));
+}
+
+/** Whether a condition fails for each of the few things that another lets its key be. */
+function failsAll(condition: Condition, listing: Condition): boolean {
+  if (demandsAbsence(listing)) {
+    return holds(condition, []) === false;
+  }
+  const comparison = findOperator(listing.operator)?.comparison;
+  return comparison?.type === 'string' && comparison.extent === 'itself' && demandsKey(listing) && !isMultiValuedKey(listing.key)
+    && listing.values.every((value) => !value.includes('${') && holds(condition, [value]) === false);
 }
 
 /** Whatever an operator means, it passes less with a shorter list, or if it is negated with a longer one. */

@@ -75,7 +75,7 @@ function startAlike(first: Pattern, second: Pattern): boolean {
 }
 
 /** Matches from the left. It backtracks only to the last run, so no pattern makes it slow. */
-function scan(pattern: ArrayLike<string>, text: ArrayLike<string>, isRun: (symbol: string) => boolean, fits: (a: string, b: string) => boolean): boolean {
+function scan(pattern: Pattern | string, text: Pattern | string, isRun: (a: string) => boolean, fits: (a: string, b: string) => boolean): boolean {
   let [p, t, run, resume] = [0, 0, -1, 0];
   while (t < text.length || p < pattern.length) {
     if (p < pattern.length && isRun(pattern[p])) {

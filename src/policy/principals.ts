@@ -1,6 +1,6 @@
-import { fieldsOf } from './arns';
-import { PrincipalEntry } from './document';
-import { exactly, lowerCase, matches, Pattern } from './patterns';
+import { splitArn } from './arns';
+import { Condition, PrincipalEntry } from './document';
+import { exactly, lowerCase, matches, Pattern, spell } from './patterns';
 import { ACCOUNT } from './text';
 import { Truth } from './truth';
 
@@ -36,6 +36,16 @@ export function coversPrincipal(outer: PrincipalEntry, inner: PrincipalEntry): T
   return matches(read(outer.id), read(inner.id));
 }
 
+/** What holds of every request by the callers that an entry names. */
+export function keysOf(principal: PrincipalEntry): Condition[] {
+  const account = principal.type === 'AWS' ? accountOf(principal) : undefined;
+  const equals = (key: string, value: string): Condition => ({ operator: 'StringEquals', key, values: [value] });
+  return account === undefined ? [] : [
+    equals('aws:PrincipalAccount', spell(account)),
+    .../:(role|user)\//.test(principal.id) ? [equals('aws:PrincipalArn', principal.id)] : [],
+  ];
+}
+
 /** An account's ID and its root ARN mean the same. */
 function isAccount({ id }: PrincipalEntry): boolean {
   return isAccountId(id) || (id.startsWith('arn:') && id.endsWith(':root'));
@@ -46,5 +56,5 @@ function isAccountId(id: string): boolean {
 }
 
 function accountOf({ id }: PrincipalEntry): Pattern | undefined {
-  return isAccountId(id) ? exactly(id) : fieldsOf(exactly(id))[4];
+  return isAccountId(id) ? exactly(id) : splitArn(exactly(id))[4];
 }

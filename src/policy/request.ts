@@ -39,7 +39,9 @@ export class RequestContext {
     const keys = new Map<string, readonly string[]>();
     for (const [written, values] of Object.entries(this.request.context ?? {})) {
       const key = normalizedKey(this.fill(written));
-      keys.set(key, (keys.get(key) ?? []).concat(typeof values === 'string' ? this.fill(values) : values.map(this.fill)));
+      const filled = (typeof values === 'string' ? [values] : values).map(this.fill);
+      // Two tags can differ only in case, and then share a key.
+      keys.set(key, keys.has(key) ? [...keys.get(key)!, ...filled] : filled);
     }
     return keys;
   }

@@ -1,5 +1,5 @@
 import type { ResourceType } from './actions/action-table';
-import { fieldsOf, hasAllFields, resourcePattern } from './arns';
+import { ArnFields, splitArn, hasAllFields, resourcePattern } from './arns';
 import { includes, like, matchesPattern, patternsOverlap, spell } from './patterns';
 import { hasPlaceholder, PARTITION, replacePlaceholders } from './text';
 import { memoize, memoizeText } from '../private/memoize';
@@ -20,23 +20,24 @@ export interface Home {
   readonly account: string;
 }
 
-interface Arn {
-  readonly service: string;
-  readonly region: string;
-  readonly account: string;
-  readonly resource: string;
-}
+type Arn = Omit<ArnFields, 'partition'>;
 
 const formsOf = memoize((type: ResourceType): Arn[] => type.arns.map((form) => parse(form) ?? parse('*')!));
 
+/** An app asks the same of the same entries for each of its roles. */
+function cached(test: (entry: string, type: ResourceType) => boolean): typeof test {
+  const testOf = memoize((type: ResourceType) => memoizeText((entry) => test(entry, type)));
+  return (entry, type) => testOf(type)(entry);
+}
+
 /** Whether a statement's `Resource` entry matches every resource of a type, at least in one region and account. */
-export function coversEvery(entry: string, type: ResourceType): boolean {
+export const coversEvery = cached((entry, type) => {
   const arn = parse(entry);
   return arn !== undefined && formsOf(type).some((form) => (
     matchesPattern(arn.service, form.service)
     && [arn.resource, widened(arn)].some((resource) => matchesPattern(resource, form.resource.replaceAll('*', ANY_NAME)))
   ));
-}
+});
 
 /**
  * `Resource` entries that have all that an entry names of a type, and little else: `*` gives `arn:aws:ec2:*:ACCOUNT:instance/*`.
@@ -74,16 +75,12 @@ export function namesNoResource(text: string): boolean {
 }
 
 /** Whether a statement's `Resource` entry can match some resource of a type. A deploy-time value can be anything. */
-export function mayMatch(entry: string, type: ResourceType): boolean {
-  return matchTestOf(type)(entry);
-}
-
-const matchTestOf = memoize((type: ResourceType) => memoizeText((entry): boolean => {
+export const mayMatch = cached((entry, type) => {
   const arn = parse(entry);
   return arn === undefined || formsOf(type).some((form) => (overlaps(arn, form) || overlapsPastType(arn, form))
     && (form.region !== '' || /^\**$/.test(withoutPlaceholders(arn.region)))
     && !(type.name === 'bucket' && form.service === 's3' && withoutPlaceholders(arn.resource).includes('/')));
-}));
+});
 
 /** Whether two `Resource` entries surely or probably name a common resource. Different deploy-time values count as different. */
 export function shareResource(first: string, second: string): boolean {
@@ -122,7 +119,7 @@ function withoutPlaceholders(text: string): string {
 /** Gives `undefined` for what is no ARN, and where a deploy-time value hides the ARN's structure. */
 const parse = memoizeText((entry): Arn | undefined => {
   const pattern = resourcePattern(entry);
-  const [, , service = '*', region = '*', account = '*', resource = '*'] = fieldsOf(pattern).map(spell);
+  const [, , service = '*', region = '*', account = '*', resource = '*'] = splitArn(pattern).map(spell);
   if (hasAllFields(pattern) || includes(pattern, like('arn:*'))) {
     return { service, region, account, resource };
   }

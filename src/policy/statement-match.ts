@@ -1,7 +1,7 @@
 import { completed, matchesArn } from './arns';
 import { holds } from './conditions';
 import { Condition, coversAction, isCertain, Statement } from './document';
-import { exactly, like } from './patterns';
+import { exactly, like, Pattern } from './patterns';
 import { coversPrincipal } from './principals';
 import { Request, RequestContext } from './request';
 import { hasPlaceholder, placeholdersIn, UNKNOWN } from './text';
@@ -42,6 +42,7 @@ export class RequestMatcher {
   private readonly context: RequestContext;
   private readonly action: string;
   private readonly resource: string;
+  private resourceSymbols?: Pattern;
 
   constructor(private readonly request: Request) {
     this.context = new RequestContext(request);
@@ -99,7 +100,7 @@ export class RequestMatcher {
       return true;
     }
     const pattern = withVariables(this.context.fill(entry), like, this.context.valuesOf);
-    return pattern !== undefined && matchesArn(completed(pattern), exactly(this.resource));
+    return pattern !== undefined && matchesArn(completed(pattern), this.resourceSymbols ??= exactly(this.resource));
   }
 
   private matchCondition(condition: Condition): ConditionMatch {

@@ -7,7 +7,8 @@ const TEAM = 'aws:PrincipalTag/team';
 const given = (operator: string, ...values: string[]) => allow(GET, A, when(operator, TEAM, ...values));
 const on = (key: string, operator: string, ...values: string[]) => allow(GET, A, when(operator, key, ...values));
 const trusting = (Principal: any) => ({ Effect: 'Allow', Action: 'sts:AssumeRole', Principal });
-const bothWays = (first: any, second: any) => [[first, second], [second, first]].map(([outer, inner]) => covers(read(...[outer].flat()), read(...[inner].flat())));
+const bothWays = (first: any, second: any) => [[first, second], [second, first]]
+  .map(([outer, inner]) => covers(read(...[outer].flat()), read(...[inner].flat())));
 const [instance, template] = ['instance', 'launch-template'].map((type) => `arn:aws:ec2:*:*:${type}/*`);
 
 test.each<[string, any, any]>([
@@ -58,6 +59,8 @@ test.each<[string, any, any]>([
   ['a larger block', on('aws:SourceIp', 'IpAddress', '10.0.0.0/8'), on('aws:SourceIp', 'IpAddress', '10.1.0.0/16')],
   ['a smaller excluded block', on('aws:SourceIp', 'NotIpAddress', '10.1.0.0/16'), on('aws:SourceIp', 'NotIpAddress', '10.0.0.0/8')],
   ['an account for its role', trusting({ AWS: ACCOUNT }), trusting({ AWS: `arn:aws:iam::${ACCOUNT}:role/a` })],
+  ['an account\'s callers for one role', { ...trusting('*'), Condition: when('StringEquals', 'aws:PrincipalAccount', ACCOUNT) }, trusting({ AWS: `arn:aws:iam::${ACCOUNT}:role/a` })],
+  ['a pattern of roles for one', { ...trusting({ AWS: ACCOUNT }), Condition: when('ArnLike', 'aws:PrincipalArn', 'arn:aws:iam::*:role/a*') }, trusting({ AWS: `arn:aws:iam::${ACCOUNT}:role/a` })],
   ['anyone', trusting('*'), trusting({ Service: 'ec2.amazonaws.com' })],
   ['always for sometimes', allow(GET, A), { ...allow(GET, A), onlyIf: ['<Env> is "dev"'] }],
   ['no conditions for deploy-time ones', allow(GET, A), allow(GET, A, '<Conditions>')],

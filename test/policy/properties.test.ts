@@ -109,7 +109,8 @@ describe('comparing', () => {
     const onOneKey = any.condition.chain((demand) => fc.tuple(fc.constant(demand), fc.array(any.conditionOn(demand.key), { maxLength: 2 })));
     fc.assert(fc.property(onOneKey, ([demand, given]) => !implies(given, demand) || requests.every(({ context }) => {
       const valuesOf = (key: string) => [context[key] ?? []].flat();
-      return given.some((condition) => holds(condition, valuesOf(condition.key), valuesOf) !== true) || holds(demand, valuesOf(demand.key), valuesOf) !== false;
+      return given.some((condition) => holds(condition, valuesOf(condition.key), valuesOf) !== true)
+        || holds(demand, valuesOf(demand.key), valuesOf) !== false;
     })), any.seeded(800));
   });
 });

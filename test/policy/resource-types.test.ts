@@ -1,4 +1,5 @@
 import { findAction } from '../../src/policy/actions/action-table';
+import { fieldsOf } from '../../src/policy/arns';
 import { coversEvery, mayMatch, namesNoResource, shareResource } from '../../src/policy/resource-types';
 
 const typeOf = (action: string, name: string) => findAction(action)!.resourceTypes.find((type) => type.name === name)!;
@@ -23,6 +24,11 @@ test.each<[string, keyof typeof TYPES, 'every' | 'some' | 'no']>([
 
 test('an ARN names no resource if it has only a type', () => {
   expect(['arn:aws:ec2:*:*:vpc/vpc-*', 'arn:aws:s3:::*/*', 'arn:aws:s3:::logs/*', 'arn:aws:ec2:*:*:vpc/<Vpc>'].map(namesNoResource)).toEqual([true, true, false, false]);
+});
+
+test('a colon in an unknown part ends no field', () => {
+  expect(fieldsOf('arn:<AWS::Partition>:logs:<AWS::Region>::log-group:a:*'))
+    .toEqual({ partition: '<AWS::Partition>', service: 'logs', region: '<AWS::Region>', account: '', resource: 'log-group:a:*' });
 });
 
 test('different deploy-time values share no resource', () => {

@@ -66,7 +66,8 @@ function builtInRights(name: string): Right[] | undefined {
 function rightsOf({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }: RbacRule): [description: string, right: Right][] {
   // Kubernetes knows a `*` only for a whole verb, group or resource, before a subresource, and at the end of a URL.
   const field = (text: string): string => (/^\*(\/[^*?]*)?$/.test(text) ? text : exact(text));
-  const objects = apiGroups.flatMap((group) => resources.flatMap((resource) => (resourceNames.length > 0 ? resourceNames : [undefined]).map((name) => ({
+  const names = resourceNames.length > 0 ? resourceNames : [undefined];
+  const objects = apiGroups.flatMap((group) => resources.flatMap((resource) => names.map((name) => ({
     description: `${resource}${group && `.${group}`}${name === undefined ? '' : ` named ${name}`}`,
     fields: [field(group), field(resource), name === undefined ? '*' : exact(name)] as const,
   }))));

@@ -14,13 +14,16 @@ export function compareApps(before: AppModel, after: AppModel): Comparison {
   const respell = followMoves(before, after, pairs);
   const kept = new Set(after.resources.flatMap((resource) => [resource.path, JSON.stringify(deployedAs(resource))]));
   const livesOn = ({ resource }: Holder): boolean => !resource || kept.has(resource.path) || kept.has(JSON.stringify(deployedAs(resource)));
-  const compared = pairs.map((pair) => ({ pair, changes: new HolderComparison(pair, pair.current !== undefined || livesOn(pair.old!), respell).compare() }));
+  const compared = pairs.map((pair) => (
+    { pair, changes: new HolderComparison(pair, pair.current !== undefined || livesOn(pair.old!), respell).compare() }
+  ));
 
   const widened = new Set(compared.filter(({ changes }) => isWidened(changes)).map(({ pair }) => pair.current?.principal));
   // What a group or a policy changes shows under those who hold it, unless they had it already.
   const isShown = ({ old, current }: Pair, changes: HolderChanges): boolean => {
     const heldBy = [...old?.heldBy ?? [], ...current?.heldBy ?? []];
-    return heldBy.length === 0 || (old !== undefined && current !== undefined && isWidened(changes) && !heldBy.some((holder) => widened.has(holder)));
+    const isOnBothSides = (old !== undefined && current !== undefined) || !(old ?? current)!.resource;
+    return heldBy.length === 0 || (isOnBothSides && isWidened(changes) && !heldBy.some((holder) => widened.has(holder)));
   };
   return toComparison(
     compared.filter(({ pair, changes }) => isShown(pair, changes)).map(({ changes }) => changes),
@@ -39,7 +42,7 @@ export function toComparison(holders: HolderChanges[], uncompared: Uncompared[],
 function compareUnread(before: readonly Unread[], after: readonly Unread[]): Uncompared[] {
   const both = [...before.map((entry) => ({ entry, isOld: true })), ...after.map((entry) => ({ entry, isOld: false }))];
   // A value is listed under the first construct that uses it, and the rest under what holds them, which may have moved.
-  const contents = [true, false].map((isOld) => new Set(both.filter((item) => item.isOld === isOld).map(({ entry }) => entry.what + entry.fingerprint)));
+  const contents = [before, after].map((side) => new Set(side.map(({ what, fingerprint }) => what + fingerprint)));
   return groupBy(both, ({ entry: { kind, path, what } }) => [kind === 'value' ? '' : path, what]).flatMap((same): Uncompared[] => {
     const { kind, path, what } = same.at(-1)!.entry;
     const [wasThere, isThere] = [same[0].isOld, !same.at(-1)!.isOld];

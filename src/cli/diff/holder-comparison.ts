@@ -58,7 +58,9 @@ export class HolderComparison {
     const kind = this.holder.kind === 'resource' ? 'resource-policy' : 'permission';
     const [before, after] = this.sides(this.old?.statements, this.current?.statements);
     const boundary = this.sureBoundary();
-    const usable = (parts: Traced[]): Traced[] => after.notDenied(boundary?.notDenied(parts.flatMap((part) => boundary.allowed.within(part))) ?? parts);
+    const usable = (parts: Traced[]): Traced[] => (
+      after.notDenied(boundary?.notDenied(parts.flatMap((part) => boundary.allowed.within(part))) ?? parts)
+    );
     const isNew = (allow: Traced): boolean => usable([allow]).some((part) => part === allow || before.allowed.beyond(part).length > 0);
     // A Deny that held back no Allow of its own side is there against those of other policies.
     const isForOwnAllows = ({ source }: Traced): boolean => ['role', 'user'].includes(this.holder.kind) && this.current?.isPartlyUnread === false
@@ -117,7 +119,8 @@ export class HolderComparison {
 
   private powers(): Changes {
     const [before, after] = [this.old?.powers ?? [], this.current?.powers ?? []];
-    const respelt = before.map((power) => ({ ...power, scopes: power.scopes.map((scope) => scope.map((field) => this.followMoves?.(field) ?? field)) }));
+    const { followMoves } = this;
+    const respelt = followMoves ? before.map((power) => ({ ...power, scopes: power.scopes.map((scope) => scope.map(followMoves)) })) : before;
     // No policy can allow more than an administrator had.
     const wasAdministrator = (): boolean => covers(this.sides(this.old?.statements, [])[0].allows, [ALLOW_ALL]);
     return {

@@ -46,19 +46,24 @@ export function holdersIn(app: AppModel): Holder[] {
 }
 
 function ofPrincipal(principal: Principal): Holder {
-  const { kind, path, stack, name, resource, constructs, statements, boundaries, attachments, groups, members, onlyIf } = principal;
+  const { kind, path, stack, name, resource, constructs, statements, boundaries, attachments, groups, members } = principal;
   return {
     ...{ kind, path, stack, name, resource, principal, constructs, statements, boundaries },
     trust: principal.trust?.statements ?? [],
     isPartlyUnread: principal.hasUnreadPolicies,
     powers: [
-      ...resource && kind !== 'group' ? [simplePower('identity', 'its existence', onlyIf)] : [],
+      ...resource && kind !== 'group' ? [existence(principal)] : [],
       ...attachments.filter(({ policy }) => policy.origin !== 'app' && policy.isUnread).map((held) => simplePower('policy', held.policy.path, held.onlyIf)),
       ...groups.filter(({ group }) => !group.resource).map((membership) => simplePower('policy', `group/${membership.group.name}`, membership.onlyIf)),
       ...powersOf(principal.access, resource?.path ?? ''),
     ],
     heldBy: members.map(({ user }) => user),
   };
+}
+
+/** The same role in another account, or in more deployments, is a new one. */
+function existence({ kind, stack: { account }, onlyIf }: Principal): Power {
+  return { kind: 'identity', description: `the ${kind} itself, in ${account === undefined ? 'any account' : `the account ${account}`}`, scopes: [[account ?? '*']], onlyIf };
 }
 
 function powersOf(access: readonly Access[], holderPath: string): Power[] {

@@ -56,7 +56,9 @@ function readPolicyFile(file: string): readonly LinkedStatement[] {
 }
 
 function called(name: string, identities: readonly Holder[]): Holder[] {
-  const found = identities.filter((holder) => [holder.name, holder.path, holder.resource?.path, ...holder.constructs.map(({ path }) => path)].includes(name));
+  const found = identities.filter((holder) => (
+    [holder.name, holder.path, holder.resource?.path, ...holder.constructs.map(({ path }) => path)].includes(name)
+  ));
   if (found.length === 0) {
     throw new InputError('--identity', `The new assembly has no role or user ${name}. ${choices(identities)}`);
   }

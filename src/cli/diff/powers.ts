@@ -81,7 +81,8 @@ export function powersBeyond(powers: readonly Power[], others: readonly Power[])
 export function powerChanges(powers: readonly Power[], widens: boolean): Change[] {
   const byObject = groupBy(powers, ({ kind, description, onlyIf }) => [kind, description, onlyIf])
     .map((same) => ({ ...same[0], verbs: unique(same.flatMap(({ verb }) => verb ?? [])) }));
-  return groupBy(byObject, ({ kind, description, verbs, onlyIf }) => [kind, verbs.length > 0 ? verbs : description, onlyIf]).map((same) => (
-    toChange(same[0].kind, { actions: same[0].verbs, resources: same.map(({ description }) => description), conditions: same[0].onlyIf.map(describeClause), widens })
-  ));
+  return groupBy(byObject, ({ kind, description, verbs, onlyIf }) => [kind, verbs.length > 0 ? verbs : description, onlyIf]).map((same) => {
+    const [{ kind, verbs, onlyIf }] = same;
+    return toChange(kind, { actions: verbs, resources: same.map(({ description }) => description), conditions: onlyIf.map(describeClause), widens });
+  });
 }

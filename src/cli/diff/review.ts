@@ -15,6 +15,12 @@ export interface Section {
   readonly lines: Line[];
 }
 
+/** Lost actions, and the advice that gives them back. */
+interface Loss {
+  readonly actions: string;
+  readonly props: string;
+}
+
 /** Some AWS managed policies have thousands of actions. `--json` has them all. */
 const MAX_ACTIONS = 60;
 const MAX_ACTIONS_OF_MANAGED_POLICY = 8;
@@ -114,7 +120,7 @@ function describeRebound(changes: Change[]): Line[] {
 function describeTakeover(lost: readonly Change[]): Line[] {
   const byAction = groupBy(lost.flatMap((change) => change.actions.map((action) => ({ ...change, action }))), ({ action }) => action.toLowerCase())
     .map((same) => ({ action: same[0].action, rescoped: same[0].rescoped, props: advice(same.flatMap(({ restoredBy }) => restoredBy)) }));
-  const groups = (rescoped: boolean) => groupBy(byAction.filter((item) => item.rescoped === rescoped), ({ props }) => props)
+  const groups = (rescoped: boolean): Loss[] => groupBy(byAction.filter((item) => item.rescoped === rescoped), ({ props }) => props)
     .map((same) => ({ actions: actionList(same.map(({ action }) => action).sort()), props: same[0].props }))
     .sort((a, b) => Number(a.props === '') - Number(b.props === ''));
   return [

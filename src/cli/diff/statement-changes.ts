@@ -51,7 +51,9 @@ function describePrincipal({ type, id }: PrincipalEntry): string {
 function conditionsOf(parts: readonly Traced[]): string[] {
   const [{ conditions, hasUnknownConditions, onlyIf = [] }] = parts;
   return [
-    ...conditions.map((condition, index) => describeCondition({ ...condition, values: unique(parts.flatMap((part) => part.conditions[index].values)) })),
+    ...conditions.map((condition, index) => (
+      describeCondition({ ...condition, values: unique(parts.flatMap((part) => part.conditions[index].values)) })
+    )),
     ...hasUnknownConditions ? ['conditions that are known only at deploy time hold'] : [],
     ...onlyIf.map(describeClause),
   ];

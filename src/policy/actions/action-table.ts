@@ -72,7 +72,9 @@ export function isWrite(action: Action): boolean {
   return action.accessLevel !== 'List' && action.accessLevel !== 'Read';
 }
 
-const actionsOf = memoizeText((service): Map<string, Action> => (isKnownService(service) ? unpackService(service, table().services[service]) : new Map()));
+const actionsOf = memoizeText((service): Map<string, Action> => (
+  isKnownService(service) ? unpackService(service, table().services[service]) : new Map()
+));
 
 function unpackService(service: string, packed: PackedService): Map<string, Action> {
   const keys = packed.keys.split('|');

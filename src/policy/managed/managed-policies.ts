@@ -34,8 +34,3 @@ export const findManagedPolicy = memoizeText((arn): Statement[] | undefined => {
 export function managedPolicyArns(partition = 'aws'): string[] {
   return Object.keys(table().policies).map((key) => `arn:${partition}:iam::aws:policy/${key}`);
 }
-
-/** The day as of which the table holds, as `2026-08-26`. */
-export function managedPoliciesDate(): string {
-  return table().date;
-}

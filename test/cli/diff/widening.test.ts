@@ -1,4 +1,5 @@
-import { appOf, aws, compare, document, EC2, IAM, ifProd, inline, managed, resource, role, trusting } from './templates';
+import { appOf, aws, compare, document, EC2, IAM, ifProd, inline, managed, resource, role, template, trusting } from './templates';
+import { readTemplates } from '../../../src/app-model/from-templates';
 import { compareApps } from '../../../src/cli/diff/compare';
 import { ACCOUNT, allow, deny, when } from '../../policy/support';
 
@@ -110,6 +111,7 @@ test.each<[string, object, object]>([
 
 test.each<[string, object, object]>([
   ['a group whose member is an administrator', group(read), group(allow('*'))],
+  ['an imported one', ...[{}, { P: managed([read], { Groups: ['ops'] }) }].map((more) => ({ U: user({ Groups: ['ops'], ...inline(allow('*')) }), ...more })) as [object, object]],
   ['a named policy whose holder is one', named(read), named(allow('*'))],
 ])('%s may have others outside the app', (_, narrow, wide) => {
   expect(bothWays(narrow, wide)).toEqual(['wider', 'same']);
@@ -130,6 +132,7 @@ test.each<[string, object, object]>([
 test.each<[string, object, object]>([
   ['an Allow that goes with its Deny', R([allow('s3:*'), deny('s3:DeleteBucket')]), R()],
   ['a Deny that shrinks with its Allow', R([allow('s3:*', [A, B]), deny('s3:Delete*', [A, B])]), R([allow('s3:*', A), deny('s3:Delete*', A)])],
+  ['a condition of the Allow for a Deny', R([read, deny(GET, '*', when('StringNotEquals', 'aws:PrincipalTag/team', 'x'))]), R([allow(GET, A, when('StringEquals', 'aws:PrincipalTag/team', 'x'))])],
   ['an Allow that a Deny holds back', R([deny('iam:*')]), R([deny('iam:*'), allow('iam:PassRole')])],
   ['an Allow that the boundary holds back', { ...fenced(read), ...R([read], { PermissionsBoundary: { Ref: 'Fence' } }) }, fenced(read)],
   ['a new boundary that the app defines', R([allow('s3:*')]), fenced(allow('*'))],
@@ -148,6 +151,11 @@ test.each<[string, object, object]>([
   ['a Deny that stays under its Condition', guard({ Condition: 'IsProd' }), guard({ Condition: 'IsProd' })],
 ])('%s is no change', (_, first, second) => {
   expect(bothWays(first, second)).toEqual(['same', 'same']);
+});
+
+test('a role in another account is a new one', () => {
+  const [before, after] = [ACCOUNT, '444455556666'].map((account) => readTemplates({ Iam: template(R([read])) }, { account }));
+  expect(verdictOf(compareApps(before, after))).toBe('wider');
 });
 
 test('a policy that moves to another stack is no change', () => {
