@@ -4,11 +4,11 @@ import { IConstruct } from 'constructs';
 import { qualifiedId } from './acknowledgements';
 import type { Pack } from './rule';
 import { Finding, runChecks } from './run';
-import { keepOuterAcknowledgements } from './synthesis/outer-acknowledgements';
 import { isReportLost, notesOnAcknowledging, readFromAssembly, renderInMemory } from './synthesis/cdk-versions';
 import {
   findingsInStages, lostAcknowledgements, notesOfWarnings, printNotes, reportInPlaceOfCli, unreadPolicies, warningsToHoldBack,
 } from './synthesis/notes';
+import { keepOuterAcknowledgements } from './synthesis/outer-acknowledgements';
 import { readTree } from '../app-model/from-tree';
 import { append } from '../private/maps';
 import { complaints } from '../private/unknown-props';

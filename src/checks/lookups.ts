@@ -1,6 +1,6 @@
 import { AppModel, AppResource, Attachment, Policy, Principal } from '../app-model/model';
-import { memoize } from '../private/memoize';
 import { append } from '../private/maps';
+import { memoize } from '../private/memoize';
 
 /** Makes a look-up of an app's items by key, which reads the app once. */
 export function indexed<Key, Item>(entriesOf: (app: AppModel) => Array<[Key, Item]>): (app: AppModel, key: Key) => Item[] {

@@ -56,5 +56,6 @@ export function hasRule(pack: Pack, id: string): boolean {
 
 export function withoutRules(pack: Pack, ids: readonly string[]): Pack {
   const unwanted = ids.map((id) => String(id).toLowerCase());
-  return { ...pack, rules: pack.rules.filter((rule) => ![ruleIdOf(pack, rule), rule.name, rule.avdId].some((id) => id && unwanted.includes(id.toLowerCase()))) };
+  const isUnwanted = (rule: Rule): boolean => [ruleIdOf(pack, rule), rule.name, rule.avdId].some((id) => id && unwanted.includes(id.toLowerCase()));
+  return { ...pack, rules: pack.rules.filter((rule) => !isUnwanted(rule)) };
 }

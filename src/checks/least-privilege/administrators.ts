@@ -1,11 +1,11 @@
 import { allowsOf, Holder } from './holders';
-import { policyTarget, reaches } from './targets';
+import { policyTarget, reaches, Target } from './targets';
 import { LinkedStatement } from '../../app-model/model';
 import { PRIVILEGE_ESCALATION } from '../../permissions/findings';
 import { findAction } from '../../policy/actions/action-table';
 import { BoundTest, PlacedPermissions, reachesEvery } from '../../policy/bounds';
-import { resourceTagOf } from '../../policy/conditions';
-import { appliesTo, Statement } from '../../policy/document';
+import { holds, isNegated, resourceTagOf } from '../../policy/conditions';
+import { appliesTo, Condition, Statement } from '../../policy/document';
 import { findManagedPolicy, managedPolicyArns } from '../../policy/managed/managed-policies';
 
 /** Calls that give an identity any permission. */
@@ -26,21 +26,24 @@ export const selectsIdentities: BoundTest = ({ key }) => resourceTagOf(key) !== 
 
 /** The Allows that make a holder an administrator. An escalation that one of this library's constructs states as its risk is left to that. */
 export function administratorGrants(holder: Holder): LinkedStatement[] {
-  return grantsOfEverything(holder, allowsOf(holder).filter(({ rationale }) => !rationale?.findings?.includes(PRIVILEGE_ESCALATION)), capsPermissions(holder));
+  const allows = allowsOf(holder).filter(({ rationale }) => !rationale?.findings?.includes(PRIVILEGE_ESCALATION));
+  return grantsOfEverything(holder, allows, capsPermissions(holder));
 }
 
 /** A condition on the boundary or on the attached policy bounds an IAM write, unless it admits an administrator's policy. */
 export function capsPermissions(holder: Holder): BoundTest {
-  return ({ key, values }, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(key) && !action.name.startsWith('iam:Delete')
-    && !values.some((value) => admitsAdministratorPolicy(value, holder));
+  return (condition, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(condition.key) && !action.name.startsWith('iam:Delete')
+    && !listsAdministratorPolicy(condition, holder);
 }
 
-function admitsAdministratorPolicy(pattern: string, { app, home, isPartial }: Holder): boolean {
+function listsAdministratorPolicy(condition: Condition, { app, home, isPartial }: Holder): boolean {
+  const lists = (target: Target): boolean => condition.values.some((value) => reaches(app, value, target))
+    || target.arns.some((arn) => holds(condition, [arn]) === !isNegated(condition));
   const isAdministrators = (statements: readonly Statement[]): boolean => !isPartial
     && grantsOfEverything({ statements, home }, statements.filter(({ effect }) => effect === 'Allow'), ({ key }) => /^iam:/i.test(key)).length > 0;
-  return managedPolicyArns(home.partition).filter((arn) => reaches(app, pattern, { arns: [arn] }))
+  return managedPolicyArns(home.partition).filter((arn) => lists({ arns: [arn] }))
     .some((arn) => ADMINISTRATOR_POLICY.test(arn) || isAdministrators(findManagedPolicy(arn)!))
-    || app.policies.some((policy) => policy.kind === 'managed' && reaches(app, pattern, policyTarget(policy)) && isAdministrators(policy.statements));
+    || app.policies.some((policy) => policy.kind === 'managed' && lists(policyTarget(policy)) && isAdministrators(policy.statements));
 }
 
 function grantsOfEverything<Allow extends Statement>(holder: PlacedPermissions, allows: Allow[], caps: BoundTest): Allow[] {
@@ -48,7 +51,7 @@ function grantsOfEverything<Allow extends Statement>(holder: PlacedPermissions, 
     const action = findAction(name)!;
     return action.resourceTypes.some((type) => reachesEvery(holder, { allow, action, type }, bounds));
   });
-  const ofIam = GRANTING_CALLS.flatMap((name) => grantsOf(name, (condition, action) => selectsIdentities(condition, action) || caps(condition, action)));
+  const ofIam = GRANTING_CALLS.flatMap((name) => grantsOf(name, (test, action) => selectsIdentities(test, action) || caps(test, action)));
   const hasTheRest = ofIam.length === 0 && SAMPLE_OF_EVERYTHING.every((name) => grantsOf(name).length > 0);
   return [...new Set(hasTheRest ? SAMPLE_OF_EVERYTHING.flatMap((name) => grantsOf(name)) : ofIam)];
 }

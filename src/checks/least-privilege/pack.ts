@@ -1,4 +1,5 @@
 import { PACK_NAME } from './pack-name';
+import { Pack } from '../rule';
 import { administrator, administratorRoute } from './rules/administrator';
 import { unknownAction, unsupportedConditionKey, unsupportedResource } from './rules/dead-grants';
 import { requiredBoundary, requiredPath } from './rules/demands';
@@ -11,7 +12,6 @@ import { defeatableTagGuard } from './rules/tag-guard';
 import { malformedTrustKey, unpinnedTrust } from './rules/trust';
 import { unboundedRead } from './rules/unbounded-read';
 import { unboundedWrite } from './rules/unbounded-write';
-import { Pack } from '../rule';
 
 /** What a team can demand of every role and user. */
 export interface Demands {

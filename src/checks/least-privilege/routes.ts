@@ -1,5 +1,6 @@
+import { CODE_HOSTS } from './code-hosts';
 import { allowsOf, Holder, homeOf } from './holders';
-import { generatedName, principalTarget, reaches, Target } from './targets';
+import { principalTarget, reaches, Target } from './targets';
 import { AppModel, AppResource, LinkedStatement, Principal } from '../../app-model/model';
 import { appliesTo, PrincipalEntry } from '../../policy/document';
 import { evaluate } from '../../policy/evaluate';
@@ -25,38 +26,10 @@ export interface Route {
   readonly door: Door;
 }
 
-interface CodeHost {
-  /** The service and the start of the resource in the ARN, and the property that holds the rest. */
-  readonly arn: [service: string, prefix: string, nameProperty?: string];
-  /** The calls that change its code, or run a command in it. */
-  readonly actions: string[];
-}
-
-const INSTANCE: CodeHost = {
-  arn: ['ec2', 'instance/i-'],
-  actions: ['ssm:SendCommand', 'ssm:StartSession', 'ec2:ModifyInstanceAttribute', 'ec2-instance-connect:SendSSHPublicKey'],
-};
-const FUNCTION: CodeHost = { arn: ['lambda', 'function:', 'FunctionName'], actions: ['lambda:UpdateFunctionCode', 'lambda:UpdateFunctionConfiguration'] };
-
-/** By type, the resources that run code as a role. */
-const CODE_HOSTS: Record<string, CodeHost[]> = {
-  'AWS::AutoScaling::LaunchConfiguration': [INSTANCE],
-  'AWS::CodeBuild::Project': [{ arn: ['codebuild', 'project/', 'Name'], actions: ['codebuild:UpdateProject', 'codebuild:StartBuild', 'codebuild:StartBuildBatch'] }],
-  'AWS::EC2::Instance': [INSTANCE],
-  'AWS::EC2::LaunchTemplate': [INSTANCE, { arn: ['ec2', 'launch-template/lt-'], actions: ['ec2:CreateLaunchTemplateVersion'] }],
-  'AWS::ECS::TaskDefinition': [{ arn: ['ecs', `task/${UNKNOWN}/`], actions: ['ecs:ExecuteCommand'] }],
-  'AWS::EKS::Nodegroup': [INSTANCE],
-  'AWS::Glue::Job': [{ arn: ['glue', 'job/', 'Name'], actions: ['glue:UpdateJob', 'glue:StartJobRun'] }],
-  'AWS::Lambda::Function': [FUNCTION],
-  'AWS::SageMaker::NotebookInstance': [{ arn: ['sagemaker', 'notebook-instance/', 'NotebookInstanceName'], actions: ['sagemaker:CreatePresignedNotebookInstanceUrl'] }],
-  'AWS::Serverless::Function': [FUNCTION],
-  'AWS::StepFunctions::StateMachine': [{ arn: ['states', 'stateMachine:', 'StateMachineName'], actions: ['states:UpdateStateMachine'] }],
-};
-
 /** The Allows with which a holder can come to act as a principal. Being named in a role's trust policy needs none. */
 export function routesTo(principal: Principal, holder: Holder): Route[] {
   const isNear = shareAccount(holder.stack, principal.stack);
-  const doors = [...isNear ? doorsOf(principal) : [], ...trustsAccountOf(holder, principal, isNear) ? [assuming(principal)] : []];
+  const doors = [...isNear ? doorsIn(holder.app)(principal) : [], ...trustsAccountOf(holder, principal, isNear) ? [assuming(principal)] : []];
   return allowsOf(holder).flatMap((statement) => doors
     .flatMap((door) => door.actions.filter((action) => opens(statement, action, door, holder)).map((action) => ({ statement, action, door })))
     .slice(0, 1));
@@ -71,7 +44,9 @@ export function assumableThrough({ trust }: Principal): LinkedStatement[] {
   return trust?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, 'sts:AssumeRole')) ?? [];
 }
 
-const doorsOf = memoize((principal: Principal): Door[] => {
+const doorsIn = memoize((app: AppModel) => memoize((principal: Principal) => doorsOf(app, principal)));
+
+function doorsOf(app: AppModel, principal: Principal): Door[] {
   const target = principalTarget(principal);
   switch (principal.kind) {
     case 'user':
@@ -84,10 +59,10 @@ const doorsOf = memoize((principal: Principal): Door[] => {
         ...trustedServices(principal).map((service) => (
           { target, actions: ['iam:PassRole'], context: { 'iam:PassedToService': service }, effect: 'start new code as' }
         )),
-        ...principal.access.flatMap((use) => (use.kind === 'role-use' ? codeDoors(use.resource) : [])),
+        ...principal.access.flatMap((use) => (use.kind === 'role-use' ? codeDoors(app, use.resource) : [])),
       ];
   }
-});
+}
 
 function assuming(role: Principal): Door {
   return { target: principalTarget(role), actions: ['sts:AssumeRole'], effect: 'assume' };
@@ -110,16 +85,13 @@ function trustsAccountOf({ home }: Holder, role: Principal, isNear: boolean): bo
     && (role.trust ? assumableThrough(role).some(({ principals }) => principals.some((entry) => isAnyone(entry) || isRoot(entry))) : isNear);
 }
 
-function codeDoors(resource: AppResource): Door[] {
+function codeDoors(app: AppModel, resource: AppResource): Door[] {
   const { partition, account, region = REGION } = { ...resource.stack, ...homeOf(resource.stack) };
-  return (CODE_HOSTS[resource.type] ?? []).map(({ arn: [service, prefix, nameProperty], actions }) => {
-    const name = nameProperty ? resource.texts(nameProperty)[0] ?? generatedName(resource) : UNKNOWN;
-    return {
-      target: { resource, arns: [`arn:${partition}:${service}:${region}:${account}:${prefix}${name}`] },
-      actions,
-      effect: `run its own code in ${resource.path}, as`,
-    };
-  });
+  return (CODE_HOSTS[resource.type] ?? []).flatMap(({ service, names, actions }) => names(resource, app).map((name) => ({
+    target: { resource, arns: [`arn:${partition}:${service}:${region}:${account}:${name}`] },
+    actions,
+    effect: `run its own code in ${resource.path}, as`,
+  })));
 }
 
 function opens(allow: LinkedStatement, action: string, { target, context }: Door, holder: Holder): boolean {

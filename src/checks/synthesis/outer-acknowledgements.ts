@@ -29,7 +29,8 @@ function outerAcknowledgements(scope: IConstruct): Array<[path: string, entries:
   if (Stack.isStack(scope)) {
     return [];
   }
-  const entries = scope.node.metadata.filter(({ type }) => type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY).map(({ type, data }) => ({ type, data }));
+  const entries = scope.node.metadata.filter(({ type }) => type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY)
+    .map(({ type, data }) => ({ type, data }));
   const below = scope.node.children.flatMap(outerAcknowledgements);
   return entries.length > 0 ? [[`/${scope.node.path}`, entries], ...below] : below;
 }

@@ -1,7 +1,7 @@
-import { Deployment } from '../deployments';
 import { AppModel, AppResource } from '../../app-model/model';
 import { Resource } from '../../template/template';
 import { Value } from '../../template/value';
+import { Deployment } from '../deployments';
 
 /** A resource as a rule sees it: in one deployment, or else with each `Fn::If` left open. */
 export class CheckedResource {

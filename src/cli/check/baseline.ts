@@ -5,9 +5,9 @@ import { Finding } from '../../checks/run';
 import { escapeControls } from '../../private/controls';
 import { InputError } from '../../private/input-error';
 import { isObject, member, parseOrUndefined } from '../../private/json';
+import { append } from '../../private/maps';
 import { readTextFile } from '../../private/text';
 import { unique } from '../../private/words';
-import { append } from '../../private/maps';
 import { toJson } from '../terminal';
 
 const VERSION = 1;

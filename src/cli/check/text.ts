@@ -1,8 +1,8 @@
 import { isCdkProvider, sourceOf } from './origin';
 import { Outcome } from './outcome';
 import { Finding } from '../../checks/run';
-import { counted, listOf, unique } from '../../private/words';
 import { groupBy } from '../../private/maps';
+import { counted, listOf, unique } from '../../private/words';
 import { Paint } from '../terminal';
 
 /** One finding in each of several stages, on the same construct. */

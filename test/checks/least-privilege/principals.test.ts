@@ -57,6 +57,8 @@ describe('AdministratorRoute', () => {
     Function: resource('Lambda::Function', { Role: arnOf('Admin'), FunctionName: 'deploy' }),
     Other: resource('Lambda::Function', { Role: arnOf('Harmless') }),
     Build: resource('CodeBuild::Project', { ServiceRole: arnOf('Admin') }),
+    Task: resource('ECS::TaskDefinition', { TaskRoleArn: arnOf('Admin') }),
+    Service: resource('ECS::Service', { TaskDefinition: { Ref: 'Task' }, Cluster: 'prod' }),
     Profile: resource('IAM::InstanceProfile', { Roles: [{ Ref: 'Admin' }] }),
     Bastion: resource('EC2::Instance', { IamInstanceProfile: { Ref: 'Profile' }, Tags: [{ Key: 'team', Value: 'ops' }] }),
   };
@@ -73,6 +75,7 @@ describe('AdministratorRoute', () => {
     ['passing its path', allow('iam:PassRole', iam('role/ops/*'), when('StringEquals', 'iam:PassedToService', 'ec2.amazonaws.com'))],
     ['its function, by reference', allow('lambda:UpdateFunctionCode', arnOf('Function'))],
     ['its function, by prefix', allow('lambda:Update*', 'arn:aws:lambda:us-east-1:111122223333:function:dep*')],
+    ['its task', allow('ecs:ExecuteCommand', 'arn:aws:ecs:*:*:task/prod/*')],
     ['its build', allow('codebuild:StartBuild', arnOf('Build'))],
     ['its instance', allow('ssm:StartSession', { 'Fn::Sub': 'arn:aws:ec2:${AWS::Region}:${AWS::AccountId}:instance/${Bastion}' })],
     ['its instance, by tag', commandsFor('ops')],
@@ -84,6 +87,7 @@ describe('AdministratorRoute', () => {
     ['assuming a role that trusts only services', [allow('sts:AssumeRole', arnOf('Admin'))]],
     ['passing it to a service that it does not trust', [allow('iam:PassRole', arnOf('Admin'), when('StringEquals', 'iam:PassedToService', 'glue.amazonaws.com'))]],
     ['passing roles, except that one', [allow('iam:PassRole', iam('role/ops/*')), deny('iam:PassRole', arnOf('Admin'))]],
+    ['another cluster\'s tasks', [allow('ecs:ExecuteCommand', 'arn:aws:ecs:*:*:task/dev/*')]],
     ['another function', [allow('lambda:UpdateFunctionCode', arnOf('Other'))]],
     ['invoking its function', [allow('lambda:InvokeFunction', arnOf('Function'))]],
     ['instances with another tag', [commandsFor('web')]],
@@ -114,11 +118,24 @@ describe('PrivilegeEscalation', () => {
     ['its own boundary', { R: role([allow('iam:CreatePolicyVersion', iam('policy/limit'))], { PermissionsBoundary: iam('policy/limit') }) }],
     ['an imported role\'s own policies', { R: resource('IAM::Policy', { Roles: ['app'], PolicyDocument: documentOf(allow('iam:PutRolePolicy', iam('role/app'))) }) }],
     ['a role that trusts it', { R: role([allow('iam:PutRolePolicy', iam('role/b'))]), B: role([], { RoleName: 'b' }, trust({ AWS: arnOf('R') })) }],
+    ['a policy of a role that it can pass', {
+      R: role([allow('iam:CreatePolicyVersion', { Ref: 'P' }), allow('iam:PassRole', arnOf('B'))]), B: role([], { ManagedPolicyArns: [{ Ref: 'P' }] }), P: READS,
+    }],
     ['its own group', {
       R: resource('IAM::Group', { GroupName: 'g', Policies: [{ PolicyDocument: documentOf(allow('iam:PutGroupPolicy', iam('group/g'))) }] }),
       U: resource('IAM::User', { Groups: ['g'] }),
     }],
   ])('flags a write to %s', (_, resources) => expect(placesOf('PrivilegeEscalation', findingsIn(resources))).toEqual(['R']));
+
+  test('warns of a write to a role whose code it can change, and passes one to another role', () => {
+    const placesFor = (target: string) => placesOf('PrivilegeEscalation', findingsIn({
+      R: role([allow('iam:PutRolePolicy', arnOf(target)), allow('lambda:UpdateFunctionCode', arnOf('F'))]),
+      F: resource('Lambda::Function', { Role: arnOf('A') }),
+      A: role(),
+      B: role(),
+    }));
+    expect([placesFor('A'), placesFor('B')]).toEqual([['R?'], []]);
+  });
 
   test('warns of attaching the app\'s own administrator policy', () => {
     const attach = allow('iam:AttachRolePolicy', '*', when('ArnEquals', 'iam:PolicyARN', { Ref: 'P' }));

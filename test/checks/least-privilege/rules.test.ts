@@ -50,6 +50,8 @@ describe('roles', () => {
     ...['Admin*', '*FullAccess', 'PowerUserAccess'].map((name): Case => (
       [`attaching ${name}`, [allow('iam:AttachRolePolicy', '*', when('ArnLike', 'iam:PolicyARN', `arn:aws:iam::aws:policy/${name}`))]]
     )),
+    ['a pattern that is no ARN', [allow('iam:AttachRolePolicy', '*', when('StringLike', 'iam:PolicyARN', '*Access'))]],
+    ['another letter case', [allow('iam:AttachRolePolicy', '*', when('StringEqualsIgnoreCase', 'iam:PolicyARN', 'arn:aws:iam::aws:policy/iamfullaccess'))]],
     ['any policy as the boundary', [allow('iam:PutRolePolicy', '*', when('ArnLike', 'iam:PermissionsBoundary', iam('policy/*')))]],
     ['the policies of a role that it can pass', [allow('iam:PutRolePolicy', iam('role/app-*')), allow('iam:PassRole', iam('role/app-web'))]],
   ]);
@@ -95,6 +97,7 @@ describe('reads', () => {
   flags('UnboundedRead', [
     ['every secret', [allow('secretsmanager:GetSecretValue', 'arn:aws:secretsmanager:*:*:secret:*')]],
     ['every parameter', [allow('ssm:Get*', 'arn:aws:ssm:us-east-1:111122223333:parameter/*')]],
+    ['the root of all parameters', [allow('ssm:GetParametersByPath', 'arn:aws:ssm:us-east-1:111122223333:parameter/')]],
     ['every object', [allow('s3:GetObject', 'arn:aws:s3:::*/*')]],
     ['every object of the account', [allow('s3:GetObjectVersion', '*', when('StringEquals', 's3:ResourceAccount', '111122223333'))]],
     ['every current secret', [allow('secretsmanager:GetSecretValue', '*', when('StringEquals', 'secretsmanager:VersionStage', 'AWSCURRENT'))]],

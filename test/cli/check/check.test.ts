@@ -100,7 +100,9 @@ test('names what it could not read, and fails for it with --strict until it is a
 
 test('text starts with a summary, folds the stages, and sets the CDK\'s providers apart', async () => {
   const metadata = (stage: string) => ({ [`/${stage}/App/Custom::S3AutoDeleteObjectsCustomResourceProvider/Queue`]: [{ type: 'aws:cdk:logicalId', data: 'Theirs' }] });
-  const stage = (name: string, account: string, more = {}) => [{ Ci: passEveryRole(account), Theirs: QUEUE, ...more }, { account, metadata: metadata(name) }];
+  const stage = (name: string, account: string, more = {}) => (
+    [{ Ci: passEveryRole(account), Theirs: QUEUE, ...more }, { account, metadata: metadata(name) }]
+  );
   const folder = assembly({ Dev: stage('Dev', '111111111111'), Prod: stage('Prod', '222222222222', { Own: QUEUE }) });
   const { stdout } = await run(['check', folder, '--exclude', 'aws-iam-no-policy-wildcards']);
   expect(stdout.split('\n').filter((line) => /^\S|^ {2}\S|^ {5}\d/.test(line)).map((line) => line.replace(/#\w+/, '')).slice(0, -1)).toEqual([

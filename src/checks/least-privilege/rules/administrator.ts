@@ -22,7 +22,7 @@ export const administrator: Rule = {
   check: (app) => [...administratorsIn(app)].map(([principal, grants]) => ({
     resource: placeOf(principal, grants[0]),
     // The ID changes with the trust policy, since a reviewer accepts an administrator for those who can use it.
-    subject: { name: principal.kind, scope: [grants, principal.trust?.statements ?? []].map((list) => list.map(({ written }) => wholeStatement(written))) },
+    subject: { name: principal.kind, scope: [...grants, ...principal.trust?.statements ?? []].map(({ written }) => wholeStatement(written)) },
     message: `The ${principal.kind} is an administrator, through ${listOf(grants.map(sourceOf))}. `
       + 'Grant only the actions that it needs, or give it a permissions boundary.',
   })),

@@ -1,9 +1,9 @@
 import { HIDDEN_DEPENDENCIES, HiddenDependency } from '../../../permissions/hidden-dependencies';
 import { Action, findAction, isWrite, ResourceType } from '../../../policy/actions/action-table';
-import { mayMatch, shareResource } from '../../../policy/resource-types';
 import { demands, isPresenceTest, readsRequestTags } from '../../../policy/conditions';
 import { appliesTo, Statement } from '../../../policy/document';
 import { hasWildcard, matchesAction } from '../../../policy/patterns';
+import { mayMatch, shareResource } from '../../../policy/resource-types';
 import { hasPlaceholder } from '../../../policy/text';
 import { append } from '../../../private/maps';
 import { allowsOf, Holder, Permit } from '../holders';

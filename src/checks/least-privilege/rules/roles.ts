@@ -6,7 +6,7 @@ import { shareResource } from '../../../policy/resource-types';
 import { capsPermissions, GRANTING_CALLS, selectsIdentities } from '../administrators';
 import { allowsOf, Holder, Permit } from '../holders';
 import { describe, Judge, permitRule, Verdict } from '../permit-rule';
-import { trustsByName } from '../routes';
+import { routesTo, trustsByName } from '../routes';
 import { policyTarget, principalTarget, reaches, Target } from '../targets';
 
 const PASS_ROLE = 'iam:PassRole';
@@ -89,9 +89,11 @@ function usableTarget(entries: string[], kind: string, holder: Holder): string |
   if (wayIn) {
     return `a ${kind} that the principal can also use through ${wayIn}`;
   }
-  return principal && kind === 'role' && app.principals.some((role) => trustsByName(app, role, principal).length > 0 && isNamed(principalTarget(role)))
-    ? 'a role that trusts the principal'
-    : undefined;
+  // A way in through code is only a warning.
+  const canActAs = (other: Principal): boolean => (principal !== undefined && trustsByName(app, other, principal).length > 0)
+    || routesTo(other, holder).some(({ action }) => !holder.isPartial || /^(iam|sts):/.test(action));
+  const usable = entries.length > 0 && app.principals.find((other) => ownTargets(other, kind).some(isNamed) && canActAs(other));
+  return usable ? `${kind === usable.kind ? '' : `a ${kind} of `}${usable.path}, as which the principal can act` : undefined;
 }
 
 /** The principal itself, its groups, or the customer managed policies that it holds or is bounded by. */

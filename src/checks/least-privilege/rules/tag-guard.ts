@@ -6,8 +6,8 @@ import {
 import { appliesTo, Condition, existsWith, Statement } from '../../../policy/document';
 import { matchesPattern, patternsOverlap } from '../../../policy/patterns';
 import { coversEvery, mayMatch } from '../../../policy/resource-types';
-import { memoize } from '../../../private/memoize';
 import { append } from '../../../private/maps';
+import { memoize } from '../../../private/memoize';
 import { Holder, permitsOf } from '../holders';
 import { describe, permitRule } from '../permit-rule';
 

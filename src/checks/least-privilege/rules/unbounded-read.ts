@@ -1,4 +1,6 @@
+import { Action } from '../../../policy/actions/action-table';
 import { reachesEvery } from '../../../policy/bounds';
+import { Statement } from '../../../policy/document';
 import { describe, Judge, permitRule } from '../permit-rule';
 
 /** The reads that give away stored data, each with the type of resource that holds it. */
@@ -14,7 +16,7 @@ const DATA_READS = new Map([
 
 export const readsEverything: Judge = (permit, holder) => permit.actions
   .filter((action) => DATA_READS.has(action.name) && action.resourceTypes.some((type) => (
-    type.name.toLowerCase() === DATA_READS.get(action.name) && reachesEvery(holder, { allow: permit.statement, action, type })
+    type.name.toLowerCase() === DATA_READS.get(action.name) && reachesEvery(holder, { allow: asRecursive(permit.statement, action), action, type })
   )))
   .slice(0, 1)
   .map((action) => ({
@@ -28,3 +30,8 @@ export const unboundedRead = permitRule({
   explanation: 'Secrets, parameters and objects hold other workloads\' credentials and data.',
   onlyWarns: true,
 }, readsEverything);
+
+/** Whoever may read the root path may read every path under it. */
+function asRecursive(allow: Statement, { name }: Action): Statement {
+  return name === 'ssm:GetParametersByPath' ? { ...allow, resources: allow.resources.map((entry) => entry.replace(/:parameter\/$/, '$&*')) } : allow;
+}

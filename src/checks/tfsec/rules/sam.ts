@@ -1,7 +1,7 @@
 import { API_TLS_1_2_OR_LATER, NEWER_TLS_DIFFERENCE } from './api-gateway';
 import { member } from '../../../private/json';
-import { readPolicyDocument } from '../../../template/policy-document';
 import { entries } from '../../../template/intrinsics';
+import { readPolicyDocument } from '../../../template/policy-document';
 import { Value } from '../../../template/value';
 import { CheckedResource } from '../checked-resource';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
