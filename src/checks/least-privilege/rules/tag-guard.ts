@@ -4,6 +4,7 @@ import {
   acceptsAnyValue, demands, demandsAbsence, isNegated, isPresenceTest, isTagKeys, readsRequestTags, requestTagOf, resourceTagOf,
 } from '../../../policy/conditions';
 import { appliesTo, Condition, existsWith, Statement } from '../../../policy/document';
+import { findOperator } from '../../../policy/operators';
 import { matchesPattern, patternsOverlap } from '../../../policy/patterns';
 import { coversEvery, mayMatch } from '../../../policy/resource-types';
 import { append } from '../../../private/maps';
@@ -107,7 +108,8 @@ function sparesOnlyChosen(condition: Condition): boolean {
 function permits(condition: Condition, guard: Guard): boolean {
   if (isTagKeys(condition.key)) {
     // ForAnyValue is content with one listed key, whatever comes with it.
-    return isPresenceTest(condition) || /^ForAnyValue/i.test(condition.operator) || listsTag(condition, guard) !== isNegated(condition);
+    return isPresenceTest(condition) || findOperator(condition.operator)?.set === 'any'
+      || listsTag(condition, guard) !== isNegated(condition);
   }
   if (!readsTag(condition, guard)) {
     return true;
