@@ -46,16 +46,14 @@ export function layOut(report: Report): Block[] {
 }
 
 function introduction({ stacks, filtered, identities, findings, unread }: Report): Block[] {
-  const counts = [
-    identities.length === 0 ? 'It defines no role, user or group, and attaches no policy to one' : counted(identities.length, 'identity', 'identities'),
-    counted(findings.length, 'open finding'),
-    `${counted(unread.length, 'thing')} that could grant access and could not be read`,
-  ];
   const isStaged = stacks.some(({ stage }) => stage !== stacks[0].stage);
+  const found = `${counted(identities.length, 'identity', 'identities')} and ${counted(findings.length, 'open finding')}`;
   return [
     paragraph(
       ...filtered ? ['This covers ', warning('only'), ' ', ...codeList(stacks.map(({ path }) => path))] : [`This covers the app's ${counted(stacks.length, 'stack')}`],
-      `. ${counts.join('; ')}.`,
+      `, with ${found}.`,
+      ...identities.length === 0 ? [' It defines no role, user or group, and attaches no policy to one.'] : [],
+      ...unread.length > 0 ? [' ', warning(`${counted(unread.length, 'thing')} that could grant access could not be read.`)] : [],
     ),
     paragraph(
       'It is read from the templates of the cloud assembly, so it shows neither service control policies nor changes made outside the app. A name such as ',

@@ -78,7 +78,8 @@ export class IdentityReporter {
       acknowledgements: unique([
         ...unique(parts.flatMap(({ cfnPath }) => scopesOf(cfnPath))).flatMap((scope) => this.madeOn.get(scope) ?? []),
         ...constructs.flatMap((construct) => this.madeUnder.get(construct.path) ?? []),
-        ...acceptedByLibrary(findings),
+        // Constructs that wrote format 1 made these in their metadata too.
+        ...acceptedByLibrary(findings).filter((own) => !this.madeOn.get(own.path)?.some(({ rule }) => rule === own.rule)),
       ]),
       risks: groupBy(statements.filter(({ rationale }) => rationale?.risk), ({ rationale }) => rationale!.risk)
         .map((group) => ({ risk: group[0].rationale!.risk!, actions: unique(group.flatMap(({ actions }) => actions)) })),
