@@ -19,6 +19,7 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
 
   addScript(project, 'data:structs', 'Regenerate the table by which constructs notice a misspelt prop, from a compiled tree', 'generate-struct-members.ts');
   addScript(project, 'docs:permissions', 'Regenerate the pages that list permissions, their evidence and their risks', 'permission-docs/main.ts');
+  addScript(project, 'docs:picture', 'Take docs/report.png again with Chromium, which gets any further arguments', 'report-picture.ts');
   addScript(project, 'benchmark', 'Compare CPU time with hand-written IAM, and score the policies; takes a folder of peer policies', 'benchmark/main.ts');
   addScript(project, 'benchmark:commands', 'Compare the CPU time of diff, report and check with that of the synthesis', 'benchmark/commands.ts');
   addScript(project, 'benchmark:evaluator', 'Compare the CPU time of the policy evaluator with that of iam-simulate', 'benchmark/evaluator.ts');
