@@ -12,11 +12,14 @@ import { NAMINGS } from '../../template/names';
 export function compareApps(before: AppModel, after: AppModel): Comparison {
   const pairs = pairUp(holdersIn(before), holdersIn(after));
   const respell = followMoves(before, after, pairs);
-  const kept = new Set(after.resources.flatMap((resource) => [resource.path, JSON.stringify(deployedAs(resource))]));
-  const livesOn = ({ resource }: Holder): boolean => !resource || kept.has(resource.path) || kept.has(JSON.stringify(deployedAs(resource)));
-  const compared = pairs.map((pair) => (
-    { pair, changes: new HolderComparison(pair, pair.current !== undefined || livesOn(pair.old!), respell).compare() }
-  ));
+  const [wasThere, isThere] = [existenceIn(before), existenceIn(after)];
+  const compared = pairs.map((pair) => {
+    const holder = (pair.current ?? pair.old)!;
+    const changes = new HolderComparison(pair, pair.current !== undefined || isThere(holder), respell).compare();
+    // A resource that gets its first policy, or loses its last, is not added or removed by that.
+    const stays = holder.kind === 'resource' && wasThere(holder) && isThere(holder);
+    return { pair, changes: stays ? { ...changes, status: 'changed' as const } : changes };
+  });
 
   const widened = new Set(compared.filter(({ changes }) => isWidened(changes)).map(({ pair }) => pair.current?.principal));
   // What a group or a policy changes shows under those who hold it, unless they had it already.
@@ -31,6 +34,13 @@ export function compareApps(before: AppModel, after: AppModel): Comparison {
     replacementWarnings(before, after),
     (text) => before.print(after.print(text)),
   );
+}
+
+/** Whether a holder exists beside an app, though the app may give it nothing. One that no app defines always does. */
+function existenceIn({ resources }: AppModel): (holder: Holder) => boolean {
+  const keysOf = (resource: AppResource): string[] => [resource.path, JSON.stringify(deployedAs(resource))];
+  const keys = new Set(resources.flatMap(keysOf));
+  return ({ resource }) => !resource || keysOf(resource).some((key) => keys.has(key));
 }
 
 export function toComparison(holders: HolderChanges[], uncompared: Uncompared[], warnings: string[], print: AppModel['print']): Comparison {

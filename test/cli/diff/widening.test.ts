@@ -153,6 +153,11 @@ test.each<[string, object, object]>([
   expect(bothWays(first, second)).toEqual(['same', 'same']);
 });
 
+test('a bucket that gets its first policy is changed, not added', () => {
+  expect(compare(bucketPolicy(), bucketPolicy({ ...read, Principal: '*' })).identities)
+    .toMatchObject([{ kind: 'resource', path: 'Iam/Bucket', status: 'changed', gained: [{ kind: 'resource-policy', principals: ['*'] }] }]);
+});
+
 test('a role in another account is a new one', () => {
   const [before, after] = [ACCOUNT, '444455556666'].map((account) => readTemplates({ Iam: template(R([read])) }, { account }));
   expect(verdictOf(compareApps(before, after))).toBe('wider');
