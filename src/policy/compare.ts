@@ -18,6 +18,11 @@ export function covers(outer: readonly Statement[], inner: readonly Statement[])
   return inner.every((statement) => set.beyond(statement).length === 0);
 }
 
+/** A statement as its parts. */
+export function partsOf<Held extends Statement>(statement: Held): Held[] {
+  return new StatementSet([]).beyond(statement);
+}
+
 /**
  * The requests that some statements match, whatever their effects.
  *

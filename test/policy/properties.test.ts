@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { decide } from './agreement';
 import * as any from './arbitraries';
 import { ACCOUNT, allow, read } from './support';
-import { covers, StatementSet } from '../../src/policy/compare';
+import { covers, partsOf, StatementSet } from '../../src/policy/compare';
 import { holds } from '../../src/policy/conditions';
 import { evaluate } from '../../src/policy/evaluate';
 import { implies } from '../../src/policy/implication';
@@ -93,7 +93,7 @@ describe('comparing', () => {
   test('what two statements both allow is within them', () => {
     fc.assert(fc.property(anAllow, anAllow, (first, second) => {
       const [[a], others] = [read(first), read(second)];
-      const shared = new StatementSet([]).beyond(a).flatMap((part) => new StatementSet(others).within(part));
+      const shared = partsOf(a).flatMap((part) => new StatementSet(others).within(part));
       return requests.every((request) => [[a], others].some((one) => verdictOf(one, request) !== 'allow') || verdictOf(shared, request) === 'allow');
     }), any.seeded(50));
   });

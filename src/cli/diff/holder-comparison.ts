@@ -64,7 +64,7 @@ export class HolderComparison {
     const isNew = (allow: Traced): boolean => usable([allow]).some((part) => part === allow || before.allowed.beyond(part).length > 0);
     // A Deny that held back no Allow of its own side is there against those of other policies.
     const isForOwnAllows = ({ source }: Traced): boolean => ['role', 'user'].includes(this.holder.kind) && this.current?.isPartlyUnread === false
-      && before.denies.some((deny) => deny.source === source && before.allowed.within(deny).length > 0);
+      && before.limitsAnAllow(source);
     const opens = (deny: Traced): boolean => this.livesOn && (!isForOwnAllows(deny) || usable(after.allowed.within(deny)).length > 0);
     const gained = statementChanges(kind, after, before, { isGain: true, widens: (part) => part.effect === 'Allow' && isNew(part) });
     const lost = statementChanges(kind, before, after, { widens: (part) => part.effect === 'Deny' && opens(part), restoredBy: this.restorations() });

@@ -1,7 +1,8 @@
 import { LinkedStatement } from '../../app-model/model';
-import { StatementSet } from '../../policy/compare';
+import { partsOf, StatementSet } from '../../policy/compare';
 import { Statement } from '../../policy/document';
 import { mapTexts } from '../../private/json';
+import { memoize } from '../../private/memoize';
 
 /** A statement, or a part of one, that still knows where it is from. */
 export interface Traced extends Statement {
@@ -14,6 +15,11 @@ export class Side {
   public readonly denies: readonly Traced[];
   public readonly allowed: StatementSet;
   public readonly denied: StatementSet;
+
+  /** Whether one of its Denies may refuse something that it allows. */
+  public readonly limitsAnAllow = memoize((source: LinkedStatement): boolean => (
+    this.denies.filter((deny) => deny.source === source).flatMap(partsOf).some((part) => this.allowed.within(part).length > 0)
+  ));
 
   /** @param respell changes each text of each statement */
   constructor(statements: readonly LinkedStatement[], partition: string | undefined, respell?: (text: string) => string) {

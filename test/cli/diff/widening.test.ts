@@ -131,6 +131,7 @@ test.each<[string, object, object]>([
 
 test.each<[string, object, object]>([
   ['an Allow that goes with its Deny', R([allow('s3:*'), deny('s3:DeleteBucket')]), R()],
+  ['or with one that lists more', R([allow('s3:*'), deny(['iam:*', 's3:DeleteBucket'])]), R()],
   ['a Deny that shrinks with its Allow', R([allow('s3:*', [A, B]), deny('s3:Delete*', [A, B])]), R([allow('s3:*', A), deny('s3:Delete*', A)])],
   ['a condition of the Allow for a Deny', R([read, deny(GET, '*', when('StringNotEquals', 'aws:PrincipalTag/team', 'x'))]), R([allow(GET, A, when('StringEquals', 'aws:PrincipalTag/team', 'x'))])],
   ['an Allow that a Deny holds back', R([deny('iam:*')]), R([deny('iam:*'), allow('iam:PassRole')])],
