@@ -33,7 +33,7 @@ try {
   const page = path.join(folder, 'report.html');
   fs.writeFileSync(page, toHtml(layOut(buildReport(model, new Set(model.stacks)))));
   execFileSync(process.env.CHROMIUM ?? 'chromium', [
-    '--headless', '--hide-scrollbars', '--window-size=1100,1130', '--force-device-scale-factor=0.8',
+    '--headless', '--hide-scrollbars', '--window-size=1100,1116', '--force-device-scale-factor=0.8',
     '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND',
     `--user-data-dir=${path.join(folder, 'profile')}`, `--screenshot=${path.join(__dirname, '..', 'docs', 'report.png')}`,
     ...process.argv.slice(2), pathToFileURL(page).href,

@@ -29,8 +29,8 @@ export function readAssembly(folder: string): AppModel {
 }
 
 /**
- * The CDK's own library for assemblies refuses a newer schema version, reads no nested stack, and is larger than this whole package.
- * This reader takes the few members that it needs from any version.
+ * Takes the few members that it needs from a manifest of any version. The CDK's own library would replace little of this, at 0.3 MB:
+ * its list of stacks has no nested ones, and it reads any file that a manifest names, wherever it lies and however large it is.
  */
 class AssemblyReader {
   public readonly stacks: Stack[] = [];

@@ -1,4 +1,5 @@
 import { Pod, Principal } from './model';
+import { demandsKey, isPresenceTest } from '../policy/conditions';
 import { Statement } from '../policy/document';
 
 const SUBJECT = /^system:serviceaccount:((?:<[^<>]+>|[^:])+)(?::(.+))?$/;
@@ -15,7 +16,7 @@ export function podsOf({ trust, access }: Pick<Principal, 'trust' | 'access'>): 
 
 /** The service accounts that a trust statement names, through IRSA or Pod Identity. */
 export function podsAdmittedBy({ conditions }: Statement): Pod[] {
-  const tests = conditions.filter(({ operator }) => /^(ForAnyValue:)?String(Equals|Like)$/.test(operator));
+  const tests = conditions.filter((condition) => demandsKey(condition) && !isPresenceTest(condition));
   const valuesOf = (suffix: string): string[] => tests.filter(({ key }) => key.endsWith(suffix)).flatMap(({ values }) => values);
   const byToken = tests.filter(({ key }) => key.endsWith(':sub')).flatMap(({ key, values }) => values.flatMap((subject): Pod[] => {
     const [, namespace, serviceAccount = '*'] = SUBJECT.exec(subject) ?? [];

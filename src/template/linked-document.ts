@@ -5,7 +5,7 @@ import { Linker } from './linker';
 import { readPolicyDocument, readStatement, WrittenDocument } from './policy-document';
 import { Stack } from './stack';
 import { Statement } from '../policy/document';
-import { asWritten, withoutVariables } from '../policy/text';
+import { asWritten, isPlaceholder, withoutVariables } from '../policy/text';
 import { isObject, JsonObject, mapTexts, member, membersOf } from '../private/json';
 import { append } from '../private/maps';
 
@@ -75,8 +75,9 @@ export class LinkedDocument {
   }
 
   private read(body: JsonObject, given: Assumptions, hasVariables: boolean): Pick<StatementEntry, 'wholes' | 'parts'> {
-    const read = (plain: JsonObject): Statement => readStatement(hasVariables ? plain : mapTexts(plain, withoutVariables) as JsonObject);
-    const statementsOf = (cases: Case[]): Case<Statement>[] => cases.flatMap(({ value, assumed }) => (isObject(value) ? { value: read(value), assumed } : []));
+    const statementsOf = (cases: Case[]): Case<Statement>[] => cases.flatMap(({ value, assumed }) => (
+      isObject(value) ? readCase(hasVariables ? value : mapTexts(value, withoutVariables) as JsonObject, assumed) : []
+    ));
     const wholes = statementsOf(this.linker.cases(this.stack, given, (scope) => scope.resolve(body)));
     return { wholes: wholes.map(({ value }) => value), parts: wholes.length === 1 ? wholes : statementsOf(this.split(body, given)) };
   }
@@ -113,4 +114,15 @@ export class LinkedDocument {
       return [...byAssumptions.values()].map((group) => ({ value: group.map((entry) => entry.value), assumed: group[0].assumed }));
     });
   }
+}
+
+/** Conditions that only a deployment can tell become an assumption, so that the statement changes when they do. */
+function readCase(body: JsonObject, assumed: Assumptions): Case<Statement> {
+  const statement = readStatement(body);
+  if (!statement.hasUnknownConditions) {
+    return { value: statement, assumed };
+  }
+  const blocks = [body.Condition, ...membersOf(body.Condition).map(([, block]) => block)];
+  const clause = `the conditions in ${blocks.filter(isPlaceholder).join(' and ')} hold`;
+  return { value: statement, assumed: new Map(assumed).set(clause, clause) };
 }

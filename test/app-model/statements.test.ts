@@ -24,6 +24,7 @@ test.each<[string, unknown, unknown[]]>([
     [['Allow not a:A,a:B on *', IS_PROD], ['Allow not a:A on *', IS_NOT_PROD]],
   ],
   ['an effect under a condition', document({ ...allow('a:A'), Effect: when('IsProd', 'Deny', 'Allow') }), [['Deny a:A on *', IS_PROD], ['Allow a:A on *', IS_NOT_PROD]]],
+  ['conditions in a parameter', document(allow('a:A', '*', { Condition: { Bool: ref('Env') } })), [['Allow a:A on *', 'the conditions in <S/Env> hold']]],
   ['a single statement', { Statement: allow('a:A', getAtt('Bucket')) }, [['Allow a:A on arn:aws:s3:::b']]],
   ['JSON text', join('{"Statement":[{"Effect":"Allow","Action":"a:A","Resource":"', getAtt('Bucket'), '"}]}'), [['Allow a:A on arn:aws:s3:::b']]],
 ])('%s', (_, PolicyDocument, expected) => {
