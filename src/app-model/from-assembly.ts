@@ -8,7 +8,7 @@ import { isObject, JsonObject, member, membersOf, parseOrUndefined } from '../pr
 import { partitionOf } from '../private/partition';
 import { readTextFile } from '../private/text';
 import { Stack } from '../template/stack';
-import { Template } from '../template/template';
+import { Resource, Template } from '../template/template';
 
 const MANIFEST = 'manifest.json';
 
@@ -85,9 +85,9 @@ class AssemblyReader {
     for (const [resourcePath, logicalId] of [...logicalIds].filter(([at]) => NESTED_STACK.test(at)).sort(([a], [b]) => a.length - b.length)) {
       const nestedPath = resourcePath.replace(NESTED_STACK, '');
       const stack = innermost(byPath, nestedPath) ?? root;
-      // Older releases of the CDK name the file only in the resource's metadata.
-      const file = files.get(nestedPath) ?? resourceMetadata(stack.template, logicalId, 'aws:asset:path');
-      if (file !== undefined && stack.template.resource(logicalId)) {
+      const resource = stack.template.resource(logicalId);
+      const file = resource && (files.get(nestedPath) ?? assetFileOf(resource, folder, `${id}.assets.json`));
+      if (file !== undefined) {
         add({ path: nestedPath, name: `${stack.name}-${logicalId}`, parent: { stack, logicalId } }, file);
       }
     }
@@ -107,13 +107,15 @@ function metadataOf(folder: string, { metadata, additionalMetadataFile }: JsonOb
 /** The construct paths that the template itself has, which serve where an app has turned the logical IDs in its metadata off. */
 function pathsIn(template: Template): Map<string, string> {
   return new Map(template.resources.flatMap(({ logicalId }) => {
-    const at = resourceMetadata(template, logicalId, 'aws:cdk:path');
+    const at = ['Resources', logicalId, 'Metadata', 'aws:cdk:path'].reduce(member, template.json);
     return typeof at === 'string' ? [[logicalId, at]] : [];
   }));
 }
 
-function resourceMetadata(template: Template, logicalId: string, key: string): unknown {
-  return ['Resources', logicalId, 'Metadata', key].reduce(member, template.json);
+/** Older releases of the CDK tell a nested stack's file only by the hash in its URL, which the stack's list of assets has too. */
+function assetFileOf(nestedStack: Resource, folder: string, assets: string): unknown {
+  const hash = /(\w+)\.json$/.exec(nestedStack.properties.get('TemplateURL').texts[0] ?? '')?.[1];
+  return hash && fs.existsSync(inside(folder, assets)) ? ['files', hash, 'source', 'path'].reduce<unknown>(member, readJson(folder, assets)) : undefined;
 }
 
 function readJson(folder: string, name: unknown): JsonObject {

@@ -23,6 +23,17 @@ describe('reading an assembly', () => {
     expect((await findingIn(denied(session('alpha-worker'), 'ecr:GetAuthorizationToken'), '--assembly', STORED)).advice).toContain('`ecrPull`');
   });
 
+  test('a nested stack is found through the assets where the metadata does not name its file, and is else named as not read', async () => {
+    const folder = damaged('metadata.json', (text) => text.replaceAll('aws:cdk:templateFile', 'other'));
+    const report = async () => JSON.parse((await run(['report', folder, '--json'])).stdout);
+    expect(await report()).toMatchObject({ identities: [], unread: [{ what: expect.stringContaining('nested stack') }] });
+
+    const stack = path.join(folder, 'assembly-Prod', 'ProdIamDBFB7027');
+    const [hash] = /\w+(?=\.json)/.exec(fs.readFileSync(`${stack}.template.json`, 'utf8'))!;
+    fs.writeFileSync(`${stack}.assets.json`, JSON.stringify({ files: { [hash]: { source: { path: 'ProdIamNodes79EC7B20.nested.template.json' } } } }));
+    expect(await report()).toMatchObject({ identities: [{ path: 'Prod/Iam/Nodes/Worker' }], unread: [] });
+  });
+
   test.each<[string, () => string, RegExp]>([
     ['an empty folder', newFolder, /not a cloud assembly: there is no manifest.json/],
     ['a folder that is not there', () => 'no-such-folder', /no-such-folder: This is not a cloud assembly/],
