@@ -9,7 +9,7 @@ import { OpenPrincipal, Principals } from './principals';
 import { propertiesOf } from './properties';
 import { readResourcePolicies } from './resource-policies';
 import { LinkedResource, ResourceDirectory } from './resources';
-import { unreadInPolicy, unreadInPrincipal, unreadInResource, unreadInStack, unreadValues } from './unread';
+import { unreadInConstructs, unreadInPolicy, unreadInPrincipal, unreadInResource, unreadInStack, unreadValues } from './unread';
 import { Linker } from '../template/linker';
 
 /** Builds the model from an app's templates and metadata. */
@@ -48,6 +48,7 @@ export function buildModel(source: AppSource): AppModel {
       ...stacks.flatMap(unreadInStack),
       ...existing.flatMap((resource) => unreadInResource(resource, linker)),
       ...kubernetes.unread,
+      ...unreadInConstructs(constructs.all, resources.all),
       ...principals.all.flatMap(unreadInPrincipal),
       ...documents.all.flatMap(unreadInPolicy),
       ...unreadValues(documents.all, access, linker),

@@ -7,6 +7,7 @@ import { InputError } from '../private/input-error';
 import { isObject, JsonObject, member, membersOf, parseOrUndefined } from '../private/json';
 import { partitionOf } from '../private/partition';
 import { readTextFile } from '../private/text';
+import { constructPathOf } from '../template/names';
 import { Stack } from '../template/stack';
 import { Resource, Template } from '../template/template';
 
@@ -68,10 +69,12 @@ class AssemblyReader {
     const metadata = metadataOf(folder, artifact);
     const [account, region] = String(artifact.environment).split('/').slice(2).map((part) => (part.startsWith('unknown-') ? undefined : part));
     const byPath = new Map<string, OpenStack>();
+    const read = new Set<unknown>();
     const add = (stack: Pick<Stack, 'path' | 'name' | 'parent'>, file: unknown): OpenStack => {
       const template = new Template(readJson(folder, file));
       const added = { ...stack, stage, partition: partitionOf(region), account, region, template, templateFile: inside(folder, file), paths: pathsIn(template) };
       byPath.set(stack.path, added);
+      read.add(file);
       this.stacks.push(added);
       return added;
     };
@@ -82,13 +85,17 @@ class AssemblyReader {
 
     const logicalIds = new Map(metadata.filter(({ type }) => type === LOGICAL_ID).map((entry) => [entry.path, String(entry.data)]));
     const files = new Map(metadata.filter(({ type }) => type === 'aws:cdk:templateFile').map((entry) => [entry.path, entry.data]));
-    for (const [resourcePath, logicalId] of [...logicalIds].filter(([at]) => NESTED_STACK.test(at)).sort(([a], [b]) => a.length - b.length)) {
-      const nestedPath = resourcePath.replace(NESTED_STACK, '');
-      const stack = innermost(byPath, nestedPath) ?? root;
-      const resource = stack.template.resource(logicalId);
-      const file = resource && (files.get(nestedPath) ?? assetFileOf(resource, folder, `${id}.assets.json`));
-      if (file !== undefined) {
-        add({ path: nestedPath, name: `${stack.name}-${logicalId}`, parent: { stack, logicalId } }, file);
+    const deployers = [...logicalIds].filter(([at]) => NESTED_STACK.test(at));
+    // The iteration takes in the nested stacks that it adds.
+    for (const stack of byPath.values()) {
+      for (const resource of stack.template.ofType('AWS::CloudFormation::Stack')) {
+        const { logicalId } = resource;
+        const [recorded] = deployers.find(([at, other]) => other === logicalId && innermost(byPath, at) === stack) ?? [];
+        const nestedPath = (recorded ?? constructPathOf(stack, logicalId)).replace(NESTED_STACK, '');
+        const file = files.get(nestedPath) ?? assetFileOf(resource, folder, `${id}.assets.json`);
+        if (file !== undefined && !byPath.has(nestedPath) && !read.has(file)) {
+          add({ path: nestedPath, name: `${stack.name}-${logicalId}`, parent: { stack, logicalId } }, file);
+        }
       }
     }
     logicalIds.forEach((logicalId, at) => (innermost(byPath, at) ?? root).paths.set(logicalId, at));
@@ -115,7 +122,8 @@ function pathsIn(template: Template): Map<string, string> {
 /** Older releases of the CDK tell a nested stack's file only by the hash in its URL, which the stack's list of assets has too. */
 function assetFileOf(nestedStack: Resource, folder: string, assets: string): unknown {
   const hash = /(\w+)\.json$/.exec(nestedStack.properties.get('TemplateURL').texts[0] ?? '')?.[1];
-  return hash && fs.existsSync(inside(folder, assets)) ? ['files', hash, 'source', 'path'].reduce<unknown>(member, readJson(folder, assets)) : undefined;
+  const file = hash && fs.existsSync(inside(folder, assets)) && ['files', hash, 'source', 'path'].reduce<unknown>(member, readJson(folder, assets));
+  return String(file).endsWith('.nested.template.json') ? file : undefined;
 }
 
 function readJson(folder: string, name: unknown): JsonObject {

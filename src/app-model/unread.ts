@@ -1,7 +1,7 @@
 import { Access } from './access';
 import { AppPolicy } from './documents';
 import { MANIFEST_TYPE } from './kubernetes-access';
-import { Principal, Unread } from './model';
+import { LibraryConstruct, Principal, Unread } from './model';
 import { LinkedResource } from './resources';
 import { Statement } from '../policy/document';
 import { placeholdersIn } from '../policy/text';
@@ -83,6 +83,14 @@ export function unreadInPrincipal({ path, stack, kind, name, resource, attachmen
     ...foreign(attachments, 'policy'),
     ...foreign(boundaries, 'boundary'),
   ];
+}
+
+/** With `Role.customizeRoles()`, someone creates a construct's policies by hand. */
+export function unreadInConstructs(constructs: readonly LibraryConstruct[], resources: readonly LinkedResource[]): Unread[] {
+  const paths = new Set(resources.map(({ path }) => path));
+  return constructs.filter(({ policyPaths }) => policyPaths.length > 0 && !policyPaths.some((path) => paths.has(path))).map(({ path, stack, type, props }) => (
+    { kind: 'policy', path, stack, what: `the policies of the ${type}, which were not found in the template`, fingerprint: digest([type, props]) }
+  ));
 }
 
 /** The values from outside the app on which a policy or another access depends. Each could turn out to be `*`. */

@@ -3,7 +3,7 @@ import { Clause, equalityClause, spell } from './conditions';
 import { alternatives, Deployment } from './intrinsics';
 import { arnOf, constructPathOf, labelled, NAMINGS } from './names';
 import { Stack } from './stack';
-import { Output, StackIndex } from './stack-index';
+import { Output, outputOf, StackIndex } from './stack-index';
 import { ACCOUNT, isPlaceholder, PARTITION, placeholdersIn, REGION } from '../policy/text';
 import { digest } from '../private/digest';
 import { isObject, member, membersOf } from '../private/json';
@@ -109,7 +109,8 @@ export class Scope implements Deployment {
     }
     const owner = linker.index.owner(stack, name);
     const nested = attribute.startsWith('Outputs.') ? linker.index.nestedStack(owner, name) : undefined;
-    return this.output(nested && { stack: nested, name: attribute.slice('Outputs.'.length) })
+    return this.output(nested && outputOf(nested, attribute.slice('Outputs.'.length)))
+      ?? this.output(attribute.startsWith('/cdk/exports/') ? linker.index.crossRegionExport(owner, attribute) : undefined)
       ?? this.within(owner)?.fromName(name, attribute)
       ?? this.placeholder(constructPathOf(owner, name) + (attribute === 'Ref' ? '' : `.${attribute}`), { kind: 'resource', stack: owner, logicalId: name });
   }
@@ -179,7 +180,7 @@ export class Scope implements Deployment {
   }
 
   private output(source: Output | undefined): unknown {
-    return source && this.within(source.stack)?.resolve(member(this.linker.element(source.stack, 'Outputs', source.name), 'Value'));
+    return source && this.within(source.stack)?.resolve(source.keys.reduce(member, this.linker.templateOf(source.stack)));
   }
 
   private derived(label: string, inputs: unknown): string {

@@ -3,10 +3,16 @@ import { Stack } from './stack';
 import { member, membersOf } from '../private/json';
 import { append } from '../private/maps';
 
-/** An entry of a template's `Outputs`. */
+/** A value that a stack offers to others. */
 export interface Output {
   readonly stack: Stack;
-  readonly name: string;
+  /** The keys that lead to it in the template. */
+  readonly keys: readonly string[];
+}
+
+/** An entry of a template's `Outputs`. */
+export function outputOf(stack: Stack, name: string): Output {
+  return { stack, keys: ['Outputs', name, 'Value'] };
 }
 
 /** Finds the stack at the other end of a reference. */
@@ -35,9 +41,16 @@ export class StackIndex {
   public stackOutput(from: Stack, argument: unknown): Output | undefined {
     const region = member(argument, 'Region') ?? from.region;
     const candidates = this.stacks.filter(({ name }) => name === member(argument, 'StackName'))
-      .map((stack) => ({ stack, name: String(member(argument, 'OutputName')) }));
+      .map((stack) => outputOf(stack, String(member(argument, 'OutputName'))));
     const inStage = candidates.filter(({ stack }) => stack.stage === from.stage);
     return only(inStage) ?? only((inStage.length > 0 ? inStage : nearest(from, candidates)).filter(({ stack }) => stack.region === region));
+  }
+
+  /** The value behind an attribute of the custom resource with which the CDK reads from another region. */
+  public crossRegionExport(from: Stack, name: string): Output | undefined {
+    return only(this.stacks.filter(({ stage }) => stage === from.stage).flatMap((stack) => stack.template.ofType('Custom::CrossRegionExportWriter')
+      .map(({ logicalId }) => ({ stack, keys: ['Resources', logicalId, 'Properties', 'WriterProps', 'exports', name] }))
+      .filter(({ keys }) => keys.reduce(member, stack.template.json) !== undefined)));
   }
 
   private exportsByName(): Map<string, Output[]> {
@@ -47,7 +60,7 @@ export class StackIndex {
         for (const [name, output] of membersOf(member(stack.template.json, 'Outputs'))) {
           const exportName = member(member(output, 'Export'), 'Name');
           if (exportName !== undefined) {
-            append(this.exports, withStackName(this.textOf(stack, exportName), stack), { stack, name });
+            append(this.exports, withStackName(this.textOf(stack, exportName), stack), outputOf(stack, name));
           }
         }
       }

@@ -141,4 +141,5 @@ test('the report of Role.customizeRoles() shows a deploy-time key as it shows ot
   expect(report).toContain('"aws:ResourceTag/kubernetes.io/cluster/(Test/Name.Ref)"');
   expect(report).toMatch(/"\(derived from Test\/Issuer\S+\):sub"/);
   expect(report).not.toContain('DEPLOY-TIME');
+  expect(synthesized(stack).unread).toContainEqual(expect.objectContaining({ path: 'Test/Subject', kind: 'policy' }));
 });

@@ -16,6 +16,7 @@ const producer = stackOf('S', {
     Bucket: resource('AWS::S3::Bucket'),
     Queue: resource('AWS::SQS::Queue', { QueueName: join('q-', ref('AWS::Region')) }),
     Issuer: resource('AWS::IAM::OIDCProvider'),
+    Writer: resource('Custom::CrossRegionExportWriter', { WriterProps: { exports: { '/cdk/exports/U/Name': ref('Named') } } }),
     Inner: resource('AWS::CloudFormation::Stack', { Parameters: { Given: getAtt('Named'), List: 'a, b', Looked: '/name' } }),
   },
   Outputs: {
@@ -64,6 +65,7 @@ test.each<[string, Stack, unknown, unknown]>([
   ['an output by its stack\'s name', consumer, { 'Fn::GetStackOutput': { StackName: 'S', OutputName: 'Arn' } }, `${IAM}role/<S/Role>`],
   ['a reference that synthesis has not yet exported', consumer, ref('Named'), 'nodes'],
   ['an import from another stage in the account', elsewhere({ stage: 'Prod' }), importValue('S-Name'), 'nodes'],
+  ['a value that the CDK carries to another region', elsewhere({ region: 'eu-west-1' }), getAtt('Reader', '/cdk/exports/U/Name'), 'nodes'],
   ['an import in another account', elsewhere({ account: '999999999999' }), importValue('S-Name'), '<Import:S-Name>'],
   ['an import in another region', elsewhere({ region: 'eu-west-1' }), importValue('S-Name'), '<Import:S-Name>'],
   ['an import in a stage with no account', elsewhere({ stage: 'Prod', account: undefined }), importValue('S-Name'), '<Import:S-Name>'],
