@@ -5,7 +5,7 @@ import { Environment } from '../permissions/environment';
 import { UNBOUNDED_WRITE } from '../permissions/findings';
 import { Format, FORMATS } from '../permissions/formats';
 import { bounded, residual, unscopable } from '../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../permissions/statement';
 import { CLUSTER_API_ROLE_TAG, clusterApiTag, OWNED } from '../permissions/tags';
 
 const CACHE_PREFIX: Format = {
@@ -24,7 +24,7 @@ export interface NodeKind {
 export const BOOTSTRAP_SECRET_KEY = { 'secret-customer-key': 'Cluster API\'s secrets have the AWS managed key.' };
 
 /** The features that workers and control-plane nodes share. */
-export function nodeFeatures(context: Context, options: NodeFeatures, node: NodeKind): Statement[] {
+export function nodeFeatures(context: Context, options: NodeFeatures, node: NodeKind): Grant[] {
   const { env, inputs } = context;
   const bootstrap = inputs.flag('clusterApiBootstrap', options.clusterApiBootstrap);
   if (bootstrap && node.clusterName === undefined) {
@@ -37,7 +37,7 @@ export function nodeFeatures(context: Context, options: NodeFeatures, node: Node
   ];
 }
 
-export function pullImages({ env, inputs }: Context, options: NodeFeatures): Statement[] {
+export function pullImages({ env, inputs }: Context, options: NodeFeatures): Grant[] {
   const listed = inputs.notEmpty('ecrRepositories', options.ecrRepositories, 'List at least one repository, or leave it out.');
   const repositoryArns = inputs.list('ecrRepositories', listed, (prop, repository) =>
     inputs.text(prop, repository?.repositoryRef?.repositoryArn, FORMATS.repositoryArn));
@@ -68,7 +68,7 @@ export function pullImages({ env, inputs }: Context, options: NodeFeatures): Sta
   ]);
 }
 
-export function sessionManager({ env, inputs }: Context, options: NodeFeatures): Statement[] {
+export function sessionManager({ env, inputs }: Context, options: NodeFeatures): Grant[] {
   return whenOn('sessionManager', inputs.flag('sessionManager', options.sessionManager), [
     residual({
       actions: ['ssm:UpdateInstanceInformation'],
@@ -84,7 +84,7 @@ export function sessionManager({ env, inputs }: Context, options: NodeFeatures):
   ]);
 }
 
-function fetchBootstrapSecret(env: Environment, { clusterName = '*', role }: NodeKind): Statement {
+function fetchBootstrapSecret(env: Environment, { clusterName = '*', role }: NodeKind): Grant {
   return bounded({
     actions: ['secretsmanager:DeleteSecret', 'secretsmanager:GetSecretValue'],
     // All clusters share this prefix, so the tags do the work.

@@ -1,12 +1,12 @@
 import { Conditions, resourceTag } from '../permissions/conditions';
 import { Environment } from '../permissions/environment';
 import { bounded, createTagged, residual } from '../permissions/recipes';
-import { Statement, whenGiven } from '../permissions/statement';
+import { Grant, whenGiven } from '../permissions/statement';
 
 export const EDIT_INGRESS = ['ec2:AuthorizeSecurityGroupIngress', 'ec2:RevokeSecurityGroupIngress'];
 
 /** Creates security groups for load balancers, with the request tags that mark them as ours. */
-export function createSecurityGroups(env: Environment, tags: Conditions, vpcId: string | undefined): Statement[] {
+export function createSecurityGroups(env: Environment, tags: Conditions, vpcId: string | undefined): Grant[] {
   const inVpc = {
     actions: ['ec2:CreateSecurityGroup', 'ec2:GetSecurityGroupsForVpc'],
     resources: [env.sharedEc2(`vpc/${vpcId ?? '*'}`)],
@@ -25,7 +25,7 @@ export function createSecurityGroups(env: Environment, tags: Conditions, vpcId: 
 }
 
 /** Lets a load balancer's traffic into the groups that have the cluster's tag. */
-export function openClusterSecurityGroups(env: Environment, tag: string): Statement {
+export function openClusterSecurityGroups(env: Environment, tag: string): Grant {
   return bounded({
     actions: EDIT_INGRESS,
     resources: env.everyEc2('security-group'),
@@ -35,7 +35,7 @@ export function openClusterSecurityGroups(env: Environment, tag: string): Statem
 }
 
 /** Lets a load balancer's traffic into the groups that `securityGroups` lists. */
-export function openListedSecurityGroups(env: Environment, groupIds: readonly string[]): Statement[] {
+export function openListedSecurityGroups(env: Environment, groupIds: readonly string[]): Grant[] {
   return whenGiven('securityGroups', groupIds, (ids) => [{
     actions: EDIT_INGRESS,
     resources: ids.map((id) => env.ec2(`security-group/${id}`)),

@@ -1,7 +1,7 @@
 import { allOf, Conditions, resourceTag } from '../permissions/conditions';
 import { Format } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
-import { Statement, whenOn } from '../permissions/statement';
+import { Grant, whenOn } from '../permissions/statement';
 import { isObject } from '../private/json';
 import { quote } from '../private/prop-error';
 
@@ -17,8 +17,8 @@ export function whenTagged(
   inputs: Inputs,
   prop: string,
   selectors: readonly Record<string, string>[] | undefined,
-  build: (conditions: Conditions) => Statement,
-): Statement[] {
+  build: (conditions: Conditions) => Grant,
+): Grant[] {
   const selected: Conditions[] = [];
   inputs.list(prop, selectors, (itemProp, tags) => {
     selected.push(readSelector(inputs, itemProp, tags));

@@ -1,7 +1,7 @@
 import { allOf, condition, Conditions, exceptTagKeys, onlyTagKeys, requestTag } from '../permissions/conditions';
 import { Environment } from '../permissions/environment';
 import { bounded, createTagged, tagOnCreate } from '../permissions/recipes';
-import { Statement } from '../permissions/statement';
+import { Grant } from '../permissions/statement';
 import { OWNED } from '../permissions/tags';
 
 const VOLUME_NAME_TAG = 'CSIVolumeName';
@@ -9,7 +9,7 @@ const VOLUME_NAME_TAG = 'CSIVolumeName';
 const IMPOSSIBLE_IOPS = String(2 ** 31 - 1);
 
 /** Creates volumes that carry the cluster's tag. */
-export function createVolumes(env: Environment, tag: string): Statement[] {
+export function createVolumes(env: Environment, tag: string): Grant[] {
   const creation = { actions: ['ec2:CreateVolume'], resources: env.everyEc2('volume') };
   const probeTags = allOf(requestTag(VOLUME_NAME_TAG, 'IopsLimitDryRun'), onlyTagKeys([VOLUME_NAME_TAG]));
   return [

@@ -1,24 +1,24 @@
 import { allOf, condition, Conditions, equals } from './conditions';
 import { Environment } from './environment';
-import { Statement, whenGiven } from './statement';
+import { Grant, whenGiven } from './statement';
 
 /** Calls that AWS cannot scope to a resource, and that may go to any region. */
-export function unscopable(actions: readonly string[], reason: string): Statement {
+export function unscopable(actions: readonly string[], reason: string): Grant {
   return { actions, resources: ['*'], reason, wildcard: 'unscopable' };
 }
 
 /** Reads that AWS cannot scope to a resource, held to our region. */
-export function regionalReads(env: Environment, actions: readonly string[], reason: string): Statement {
+export function regionalReads(env: Environment, actions: readonly string[], reason: string): Grant {
   return { ...unscopable(actions, reason), conditions: env.inRegion() };
 }
 
 /** A statement whose wildcard its conditions or its name prefixes confine. */
-export function bounded(statement: Omit<Statement, 'wildcard'>): Statement {
+export function bounded(statement: Omit<Grant, 'wildcard'>): Grant {
   return { ...statement, wildcard: 'bounded' };
 }
 
 /** A statement whose wildcard nothing confines, with what that allows. */
-export function residual(statement: Omit<Statement, 'wildcard'> & { readonly risk: string }): Statement {
+export function residual(statement: Omit<Grant, 'wildcard'> & { readonly risk: string }): Grant {
   return { ...statement, wildcard: 'residual' };
 }
 
@@ -33,13 +33,13 @@ export interface TaggedCreation {
 }
 
 /** Creates resources only with our tags, and writes those tags only as part of the same call. */
-export function createTagged(creation: TaggedCreation): Statement[] {
+export function createTagged(creation: TaggedCreation): Grant[] {
   const { actions, resources, tags, reason } = creation;
   return [bounded({ actions, resources, conditions: tags, reason }), tagOnCreate(creation)];
 }
 
 /** Writes our tags only as part of a create call, so that nothing that already exists can be adopted. */
-export function tagOnCreate({ actions, resources, tags }: Omit<TaggedCreation, 'reason'>, taggingAction?: string): Statement {
+export function tagOnCreate({ actions, resources, tags }: Omit<TaggedCreation, 'reason'>, taggingAction?: string): Grant {
   const [service] = actions[0].split(':');
   const calls = actions.map((action) => action.slice(service.length + 1));
   return bounded({
@@ -51,7 +51,7 @@ export function tagOnCreate({ actions, resources, tags }: Omit<TaggedCreation, '
 }
 
 /** Gives the roles that `nodeRoles` lists to instances, and to no other service. */
-export function passNodeRoles(env: Environment, roleArns: readonly string[]): Statement {
+export function passNodeRoles(env: Environment, roleArns: readonly string[]): Grant {
   // China uses one name for filling an instance profile and the other for launching.
   const services = env.mayBeIn('aws-cn') ? ['ec2.amazonaws.com', 'ec2.amazonaws.com.cn'] : ['ec2.amazonaws.com'];
   return {
@@ -65,12 +65,12 @@ export function passNodeRoles(env: Environment, roleArns: readonly string[]): St
 }
 
 /** Launches into, or with, the listed resources of one type, which another account may have shared. */
-export function launchWith(env: Environment, type: string, ids: readonly string[], reason: string): Statement {
+export function launchWith(env: Environment, type: string, ids: readonly string[], reason: string): Grant {
   return bounded({ actions: ['ec2:RunInstances'], resources: ids.map((id) => env.sharedEc2(`${type}/${id}`)), reason });
 }
 
 /** What a plain RunInstances on Spot needs beyond one on demand. */
-export function launchOnSpot(env: Environment): Statement[] {
+export function launchOnSpot(env: Environment): Grant[] {
   return [
     residual({
       actions: ['ec2:RunInstances'],
@@ -88,7 +88,7 @@ export function viaService(services: string | readonly string[], region: string)
 }
 
 /** Lets EBS use the keys that `volumeKeys` lists. */
-export function useVolumeKeys(env: Environment, keyArns: readonly string[]): Statement[] {
+export function useVolumeKeys(env: Environment, keyArns: readonly string[]): Grant[] {
   const viaEc2 = viaService('ec2', env.region);
   return whenGiven('volumeKeys', keyArns, (resources) => [
     {
@@ -107,7 +107,7 @@ export function useVolumeKeys(env: Environment, keyArns: readonly string[]): Sta
 }
 
 /** Lets AWS create one service's linked role, which it does as the caller on the first use in an account. */
-export function serviceLinkedRole(env: Environment, service: string): Statement {
+export function serviceLinkedRole(env: Environment, service: string): Grant {
   return bounded({
     actions: ['iam:CreateServiceLinkedRole'],
     resources: [env.iam(`role/aws-service-role/${service}/*`)],

@@ -1,8 +1,6 @@
 import type { Conditions } from './conditions';
 import type { Rationale } from '../app-model/record';
 
-export type { Rationale, WildcardKind } from '../app-model/record';
-
 /** One Allow statement with its rationale. */
 export interface Grant extends Rationale {
   readonly actions: readonly string[];
@@ -11,8 +9,6 @@ export interface Grant extends Rationale {
   /** Not granted, because `prop` is off. Kept so that a denial can be traced to that prop. */
   readonly off?: boolean;
 }
-
-export type Statement = Grant;
 
 /** Statements that a boolean prop turns on. */
 export function whenOn(prop: string, on: boolean | undefined, statements: readonly Grant[]): Grant[] {

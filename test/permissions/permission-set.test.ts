@@ -3,20 +3,20 @@ import { Environment } from '../../src/permissions/environment';
 import { HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
 import { PermissionSetDefinition, permissionSet } from '../../src/permissions/permission-set';
 import { regionalReads } from '../../src/permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../src/permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../src/permissions/statement';
 import { actionExists } from '../support/iam-data';
 
 const env = new Environment({ partition: 'aws', region: 'us-west-2', account: '111122223333', knownPartition: 'aws' });
 
-function call(action: string, rest: Partial<Statement> = {}): Statement {
+function call(action: string, rest: Partial<Grant> = {}): Grant {
   return { actions: [action], resources: ['*'], reason: 'A test needs it.', ...rest };
 }
 
-function complete(statements: Statement[], ruledOut: PermissionSetDefinition['ruledOut'] = {}) {
+function complete(statements: Grant[], ruledOut: PermissionSetDefinition['ruledOut'] = {}) {
   return permissionSet(env, { policies: { Policy: statements }, ruledOut }).policies.Policy;
 }
 
-function granted(statements: readonly Statement[]) {
+function granted(statements: readonly Grant[]) {
   return statements.filter((statement) => !statement.off).flatMap((statement) => statement.actions);
 }
 

@@ -1,9 +1,9 @@
 import { Aws, Token } from 'aws-cdk-lib';
 import { PermissionOptions } from './options';
+import { Rationale } from '../../app-model/record';
 import { Context } from '../../permissions/context';
 import { Format } from '../../permissions/formats';
 import { UNKNOWN } from '../../permissions/known-text';
-import { Rationale } from '../../permissions/statement';
 import { Action, actionTableDate, findAction } from '../../policy/actions/action-table';
 import { quote } from '../../private/prop-error';
 import { replaceTokens, tokenMarkers } from '../../private/tokens';

@@ -1,6 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
+import { WildcardKind } from '../../app-model/record';
 import { knownText } from '../../permissions/known-text';
-import { Grant, WildcardKind } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { Action, findAction, isUnscopable } from '../../policy/actions/action-table';
 import { BoundTest, reachesEvery, selectsResources } from '../../policy/bounds';
 import { resourceTagOf } from '../../policy/conditions';

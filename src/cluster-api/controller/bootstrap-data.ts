@@ -2,10 +2,10 @@ import { owned, tagsAsOwned, UNCLAIMED, WorkloadCluster } from './cluster';
 import { s3 } from '../../permissions/actions';
 import { allOf } from '../../permissions/conditions';
 import { bounded } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** The controller writes each machine's bootstrap data to a secret, and never reads it back. */
-export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
+export function bootstrapSecrets({ env, name }: WorkloadCluster): Grant[] {
   // All clusters share this prefix, so the tags do the work.
   const resources = [env.arn('secretsmanager', 'secret:aws.cluster.x-k8s.io/*')];
   return [
@@ -39,7 +39,7 @@ export function bootstrapSecrets({ env, name }: WorkloadCluster): Statement[] {
 }
 
 /** Bucket names are global, so the account is tested too. */
-export function bootstrapBucket({ env }: WorkloadCluster, buckets: readonly string[]): Statement[] {
+export function bootstrapBucket({ env }: WorkloadCluster, buckets: readonly string[]): Grant[] {
   const oursIfItExists = env.ownBucketIfAny();
   return [
     { actions: s3('CreateBucket'), resources: buckets, conditions: env.inRegion(), reason: 'The controller creates the bucket for Ignition\'s data.' },

@@ -4,13 +4,13 @@ import { JOIN_SECURITY_GROUPS } from './machines';
 import { autoscaling, eks } from '../../permissions/actions';
 import { allOf, equals, requestTag } from '../../permissions/conditions';
 import { bounded } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 
 const NODE_GROUP_LINKED_ROLE = 'AWSServiceRoleForAmazonEKSNodegroup';
 
 /** The controller reads the cluster before it exists, and creates it without its own tag, so the ARN confines these. */
-export function eksControlPlane({ env, kubernetesName }: WorkloadCluster): Statement[] {
+export function eksControlPlane({ env, kubernetesName }: WorkloadCluster): Grant[] {
   return [
     bounded({
       actions: eks('CreateCluster'),
@@ -51,7 +51,7 @@ export function eksControlPlane({ env, kubernetesName }: WorkloadCluster): State
   ];
 }
 
-export function passRolesToEks(roleArns: readonly string[]): Statement[] {
+export function passRolesToEks(roleArns: readonly string[]): Grant[] {
   return [
     {
       actions: ['iam:PassRole'],
@@ -70,7 +70,7 @@ export function passRolesToEks(roleArns: readonly string[]): Statement[] {
   ];
 }
 
-export function eksNodeGroups({ env, kubernetesName }: WorkloadCluster, nodeRoleArns: readonly string[]): Statement[] {
+export function eksNodeGroups({ env, kubernetesName }: WorkloadCluster, nodeRoleArns: readonly string[]): Grant[] {
   return [
     bounded({
       actions: eks('CreateNodegroup', 'DeleteNodegroup', 'DescribeNodegroup', 'TagResource', 'UntagResource', 'UpdateNodegroupConfig', 'UpdateNodegroupVersion'),

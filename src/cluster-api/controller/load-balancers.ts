@@ -1,10 +1,10 @@
 import { namesOf, owned, ownedByKubernetes, tagsAsOwned, UNCLAIMED, WorkloadCluster } from './cluster';
 import { ec2, elb } from '../../permissions/actions';
 import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** The API server's load balancer, classic or network. Its name may be a hash or the user's own, so only tags can confine these. */
-export function apiLoadBalancer({ env, name }: WorkloadCluster): Statement[] {
+export function apiLoadBalancer({ env, name }: WorkloadCluster): Grant[] {
   const tags = tagsAsOwned(name);
   const [balancers, listeners, targetGroups] = ['loadbalancer/*', 'listener/*', 'targetgroup/*'].map((type) => env.elb(type));
   return [
@@ -43,7 +43,7 @@ export function apiLoadBalancer({ env, name }: WorkloadCluster): Statement[] {
 }
 
 /** What Services leave behind would keep the VPC from being deleted. */
-export function cleanUpAfterServices(cluster: WorkloadCluster): Statement[] {
+export function cleanUpAfterServices(cluster: WorkloadCluster): Grant[] {
   const { env } = cluster;
   return [
     regionalReads(env, ['tag:GetResources'], 'The controller finds what the cloud controller manager created for the cluster.'),

@@ -2,7 +2,7 @@ import { namesOf, owned, tagsAsOwned, WorkloadCluster } from './cluster';
 import { autoscaling, ec2 } from '../../permissions/actions';
 import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 export const MACHINE_POOL_RISK = 'Auto Scaling launches the newest version of a template without checking it against the caller, ' +
   'so the controller can launch any instance profile of the account, in any subnet and security group.';
@@ -13,7 +13,7 @@ export function everyScalingGroup(env: Environment): string {
 }
 
 /** Each pool is a launch template and an Auto Scaling group. */
-export function machinePools(cluster: WorkloadCluster): Statement[] {
+export function machinePools(cluster: WorkloadCluster): Grant[] {
   const { env } = cluster;
   const templates = env.everyEc2('launch-template');
   const groups = [everyScalingGroup(env)];
@@ -55,7 +55,7 @@ export function machinePools(cluster: WorkloadCluster): Statement[] {
   ];
 }
 
-export function testLaunch({ env }: WorkloadCluster): Statement {
+export function testLaunch({ env }: WorkloadCluster): Grant {
   return residual({
     actions: ec2('RunInstances'),
     resources: [env.ec2('network-interface/*'), env.sharedEc2('subnet/*')],

@@ -1,12 +1,12 @@
 import { namesOf, owned, RETAG_RISK, tagsAsOwned, WorkloadCluster } from './cluster';
 import { ec2 } from '../../permissions/actions';
 import { bounded, createTagged, regionalReads, residual } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** A machine takes its security groups at launch, and later through its interface. */
 export const JOIN_SECURITY_GROUPS = ec2('ModifyNetworkInterfaceAttribute', 'RunInstances');
 
-export function machines(cluster: WorkloadCluster): Statement[] {
+export function machines(cluster: WorkloadCluster): Grant[] {
   const { env } = cluster;
   const resources = env.everyEc2('instance', 'network-interface', 'volume');
   return [
@@ -44,7 +44,7 @@ export function machines(cluster: WorkloadCluster): Statement[] {
   ];
 }
 
-export function launchInManagedSubnets({ env, name }: WorkloadCluster): Statement {
+export function launchInManagedSubnets({ env, name }: WorkloadCluster): Grant {
   return bounded({
     actions: ec2('RunInstances'),
     resources: env.everyEc2('subnet'),

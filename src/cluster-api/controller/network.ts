@@ -3,10 +3,10 @@ import { ec2 } from '../../permissions/actions';
 import { allOf, condition, exceptTagKeys, requestTag } from '../../permissions/conditions';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, createTagged, regionalReads, residual, tagOnCreate } from '../../permissions/recipes';
-import { Statement, whenGiven } from '../../permissions/statement';
+import { Grant, whenGiven } from '../../permissions/statement';
 import { clusterTag, SHARED } from '../../permissions/tags';
 
-export function readNetwork({ env }: WorkloadCluster, vpcId: string | undefined): Statement[] {
+export function readNetwork({ env }: WorkloadCluster, vpcId: string | undefined): Grant[] {
   const readVpc = {
     actions: ec2('DescribeVpcAttribute', 'GetSecurityGroupsForVpc'),
     resources: [vpcId ? env.sharedEc2(`vpc/${vpcId}`) : env.ec2('vpc/*')],
@@ -23,7 +23,7 @@ export function readNetwork({ env }: WorkloadCluster, vpcId: string | undefined)
 }
 
 /** The VPC that the controller creates. Its ID is unknown at synthesis, but every part of it has the ownership tag. */
-export function managedNetwork({ env, name }: WorkloadCluster): Statement[] {
+export function managedNetwork({ env, name }: WorkloadCluster): Grant[] {
   const tags = tagsAsOwned(name);
   const parts = env.everyEc2('elastic-ip', 'internet-gateway', 'natgateway', 'route-table', 'subnet', 'vpc');
   // No statement lists a parent of what it creates, so that request tags cannot stand in for a foreign parent's own.
@@ -72,7 +72,7 @@ export function managedNetwork({ env, name }: WorkloadCluster): Statement[] {
   ];
 }
 
-export function s3Endpoint({ env, name }: WorkloadCluster): Statement[] {
+export function s3Endpoint({ env, name }: WorkloadCluster): Grant[] {
   return [
     ...createTagged({
       actions: ec2('CreateVpcEndpoint'),
@@ -90,7 +90,7 @@ export function s3Endpoint({ env, name }: WorkloadCluster): Statement[] {
 }
 
 /** A VPC that the user brings, in which the controller creates only security groups, load balancers and machines. */
-export function usersNetwork({ env, kubernetesName }: WorkloadCluster, vpcId: string, subnetIds: readonly string[]): Statement[] {
+export function usersNetwork({ env, kubernetesName }: WorkloadCluster, vpcId: string, subnetIds: readonly string[]): Grant[] {
   const vpc = env.sharedEc2(`vpc/${vpcId}`);
   const subnets = subnetIds.length > 0
     ? { resources: subnetIds.map((id) => env.sharedEc2(`subnet/${id}`)), conditions: undefined, prop: 'subnets' }
@@ -109,7 +109,7 @@ export function usersNetwork({ env, kubernetesName }: WorkloadCluster, vpcId: st
 }
 
 /** From 2.8 the controller tags the NAT gateways whose addresses it admits to the API's load balancer, and stops if it may not. */
-export function tagUsersNatGateways({ env, name }: WorkloadCluster, gatewayIds: readonly string[] | undefined): Statement[] {
+export function tagUsersNatGateways({ env, name }: WorkloadCluster, gatewayIds: readonly string[] | undefined): Grant[] {
   const statement = {
     actions: ec2('CreateTags'),
     conditions: tagsAsOwned(name),
@@ -127,7 +127,7 @@ export function tagUsersNatGateways({ env, name }: WorkloadCluster, gatewayIds: 
   })];
 }
 
-export function securityGroups({ env, name }: WorkloadCluster): Statement[] {
+export function securityGroups({ env, name }: WorkloadCluster): Grant[] {
   const resources = env.everyEc2('security-group');
   return [
     ...createTagged({

@@ -2,7 +2,7 @@ import { ClusterApiManagementRoleProps } from './options';
 import { Context } from '../../permissions/context';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { unscopable } from '../../permissions/recipes';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Grant, whenOn } from '../../permissions/statement';
 
 /** The permissions of the controller in a management cluster that does all its work through other roles. */
 export function managementPermissions({ env, inputs }: Context, options: ClusterApiManagementRoleProps, roleArns: readonly string[]): PermissionSet {
@@ -16,7 +16,7 @@ export function managementPermissions({ env, inputs }: Context, options: Cluster
   });
 }
 
-export function assumeWorkloadRoles(roleArns: readonly string[]): Statement {
+export function assumeWorkloadRoles(roleArns: readonly string[]): Grant {
   return {
     actions: ['sts:AssumeRole', 'sts:TagSession'],
     resources: roleArns,

@@ -1,7 +1,7 @@
 import { KarpenterCluster, tagsEksName } from './cluster';
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, unscopable } from '../../permissions/recipes';
-import { Statement, unlessGiven } from '../../permissions/statement';
+import { Grant, unlessGiven } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 
 /** IAM is global, so this tag is all that tells our profiles from those of a namesake in another region. */
@@ -9,7 +9,7 @@ const REGION_TAG = 'topology.kubernetes.io/region';
 const NODE_CLASS_TAG = 'karpenter.k8s.aws/ec2nodeclass';
 
 /** From v0.32, Karpenter's own instance profiles, or when the user brings profiles, only the reads that it makes regardless. */
-export function instanceProfiles(cluster: KarpenterCluster, usersOwn: boolean): Statement[] {
+export function instanceProfiles(cluster: KarpenterCluster, usersOwn: boolean): Grant[] {
   const { env, name, releases } = cluster;
   if (!releases.from('0.32')) {
     return [];

@@ -5,13 +5,13 @@ import { condition, equals } from '../../permissions/conditions';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, residual } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 
 /** EC2 authorizes the RunInstances behind a fleet as the caller too. */
 export const LAUNCH = ['ec2:CreateFleet', 'ec2:RunInstances'];
 
 /** The parts of a launch that carry none of our tags. */
-export function launchUntagged({ env, releases }: KarpenterCluster): Statement[] {
+export function launchUntagged({ env, releases }: KarpenterCluster): Grant[] {
   return [
     residual({
       actions: ['ec2:CreateFleet'],
@@ -28,7 +28,7 @@ export function launchUntagged({ env, releases }: KarpenterCluster): Statement[]
   ];
 }
 
-export function launchInNetwork({ env }: KarpenterCluster, vpcId: string | undefined): Statement {
+export function launchInNetwork({ env }: KarpenterCluster, vpcId: string | undefined): Grant {
   const statement = {
     actions: ['ec2:RunInstances'],
     resources: [env.sharedEc2('security-group/*'), env.sharedEc2('subnet/*')],
@@ -44,7 +44,7 @@ export function launchInNetwork({ env }: KarpenterCluster, vpcId: string | undef
     });
 }
 
-export function launchFromImages({ env }: KarpenterCluster, owners: readonly string[]): Statement {
+export function launchFromImages({ env }: KarpenterCluster, owners: readonly string[]): Grant {
   const statement = {
     actions: ['ec2:RunInstances'],
     resources: [env.ownerlessEc2('image/*')],
@@ -56,7 +56,7 @@ export function launchFromImages({ env }: KarpenterCluster, owners: readonly str
     : bounded({ ...statement, conditions: equals('ec2:Owner', owners) });
 }
 
-export function launchFromSnapshots({ env }: KarpenterCluster, snapshotIds: readonly string[]): Statement[] {
+export function launchFromSnapshots({ env }: KarpenterCluster, snapshotIds: readonly string[]): Grant[] {
   return whenGiven('snapshotIds', snapshotIds, (ids) => [{
     actions: LAUNCH,
     resources: ids.map((id) => env.ownerlessEc2(`snapshot/${id}`)),
@@ -69,7 +69,7 @@ export function usesReservations({ capacityReservationIds, capacityReservationTa
   return !!(capacityReservationIds?.length || capacityReservationTags?.length);
 }
 
-export function launchIntoReservations({ env }: KarpenterCluster, reservationIds: readonly string[]): Statement[] {
+export function launchIntoReservations({ env }: KarpenterCluster, reservationIds: readonly string[]): Grant[] {
   return whenGiven('capacityReservationIds', reservationIds, (ids) => [
     readReservations(env),
     bounded({ actions: LAUNCH, resources: ids.map((id) => env.sharedEc2(`capacity-reservation/${id}`)), reason: 'Nodes launch into these capacity reservations.' }),
@@ -77,7 +77,7 @@ export function launchIntoReservations({ env }: KarpenterCluster, reservationIds
 }
 
 /** Reservations and snapshots whose IDs change too often to list. */
-export function launchWithTagged({ env, inputs }: Context, options: KarpenterFeatures): Statement[] {
+export function launchWithTagged({ env, inputs }: Context, options: KarpenterFeatures): Grant[] {
   const { capacityReservationIds, capacityReservationTags, snapshotTags } = options;
   return [
     ...whenTagged(inputs, 'capacityReservationTags', capacityReservationTags, (conditions) => bounded({
@@ -96,18 +96,18 @@ export function launchWithTagged({ env, inputs }: Context, options: KarpenterFea
   ];
 }
 
-function readReservations(env: Environment): Statement {
+function readReservations(env: Environment): Grant {
   return regionalReads(env, ['ec2:DescribeCapacityReservations'], 'Karpenter resolves the capacity reservations that a node class selects.');
 }
 
-export function launchIntoPlacementGroups({ env }: KarpenterCluster, groupNames: readonly string[]): Statement[] {
+export function launchIntoPlacementGroups({ env }: KarpenterCluster, groupNames: readonly string[]): Grant[] {
   return whenGiven('placementGroupNames', groupNames, (names) => [
     regionalReads(env, ['ec2:DescribePlacementGroups'], 'Karpenter resolves the placement group that a node class selects.'),
     bounded({ actions: LAUNCH, resources: names.map((name) => env.sharedEc2(`placement-group/${name}`)), reason: 'Nodes launch into these placement groups.' }),
   ]);
 }
 
-export function launchIntoPlacementGroupsById({ env }: KarpenterCluster, groupNames: readonly string[]): Statement[] {
+export function launchIntoPlacementGroupsById({ env }: KarpenterCluster, groupNames: readonly string[]): Grant[] {
   return whenGiven('placementGroupNames', groupNames, (names) => [residual({
     actions: LAUNCH,
     resources: [env.sharedEc2(`placement-group/pg-${'?'.repeat(17)}`)],

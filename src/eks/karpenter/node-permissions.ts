@@ -6,7 +6,7 @@ import { Environment } from '../../permissions/environment';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { regionalReads, residual } from '../../permissions/recipes';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Grant, whenOn } from '../../permissions/statement';
 
 /** The permissions of an EKS node, which any pod that reaches the metadata service shares. */
 export function nodePermissions(context: Context, clusterName: string, options: KarpenterNodeRoleProps): PermissionSet {
@@ -23,7 +23,7 @@ export function nodePermissions(context: Context, clusterName: string, options: 
   });
 }
 
-function joinCluster(env: Environment, clusterName: string): Statement[] {
+function joinCluster(env: Environment, clusterName: string): Grant[] {
   return [
     regionalReads(env, ['ec2:DescribeInstances', 'ec2:DescribeInstanceTypes'], 'A node looks up its own host name, and how many pods its type can hold.'),
     {
@@ -34,7 +34,7 @@ function joinCluster(env: Environment, clusterName: string): Statement[] {
   ];
 }
 
-function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined): Statement[] {
+function vpcCni(env: Environment, clusterName: string, vpcId: string | undefined): Grant[] {
   return [
     regionalReads(
       env,

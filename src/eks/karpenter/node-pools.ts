@@ -2,14 +2,14 @@ import { EKS_CLUSTER_NAME_TAG, KarpenterCluster, requestTagIfAny, tagsEksName } 
 import { LAUNCH } from './launch';
 import { allOf, Conditions, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 
 /** Validation dry runs send this tag with an empty value, so only its presence may be tested. */
 const NODE_POOL_TAG = 'karpenter.sh/nodepool';
 
 /** From v0.32: creates launch templates and fleets, all tagged as this cluster's. */
-export function launchForNodePools(cluster: KarpenterCluster): Statement[] {
+export function launchForNodePools(cluster: KarpenterCluster): Grant[] {
   const { env, name, releases } = cluster;
   const tags = allOf(requestTag(clusterTag(name), OWNED), tagsEksName(cluster), requestTag(NODE_POOL_TAG));
   const templates = env.everyEc2('launch-template');
@@ -29,7 +29,7 @@ export function launchForNodePools(cluster: KarpenterCluster): Statement[] {
 }
 
 /** From v0.32: tags and removes what it launched. */
-export function manageNodePoolNodes(cluster: KarpenterCluster): Statement[] {
+export function manageNodePoolNodes(cluster: KarpenterCluster): Grant[] {
   const { env, name } = cluster;
   return [
     bounded({

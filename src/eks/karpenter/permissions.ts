@@ -15,7 +15,7 @@ import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
 import { bounded, passNodeRoles, regionalReads, unscopable, useVolumeKeys, viaService } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 
 const AMI_OWNER: Format = {
   description: 'a 12-digit account ID, self, amazon or aws-marketplace',
@@ -72,7 +72,7 @@ export function karpenterPermissions(context: Context, options: KarpenterOptions
   });
 }
 
-function discover({ env, name, releases }: KarpenterCluster): Statement[] {
+function discover({ env, name, releases }: KarpenterCluster): Grant[] {
   return [
     regionalReads(env, [
       ...releases.before('1.1') ? ['ec2:DescribeAvailabilityZones'] : [],
@@ -100,14 +100,14 @@ function discover({ env, name, releases }: KarpenterCluster): Statement[] {
   ];
 }
 
-function readAmiParameters({ inputs }: Context, options: KarpenterOptions): Statement[] {
+function readAmiParameters({ inputs }: Context, options: KarpenterOptions): Grant[] {
   const arns = inputs.list('amiParameters', options.amiParameters, (prop, parameter) => inputs.text(prop, parameterArnOf(parameter), PARAMETER_ARN));
   return whenGiven('amiParameters', arns, (resources) => [
     { actions: ['ssm:GetParameter'], resources, reason: 'A node class may take its image from these parameters.' },
   ]);
 }
 
-function receiveInterruptions({ env, inputs }: Context, { interruptionQueue: queue }: KarpenterOptions): Statement[] {
+function receiveInterruptions({ env, inputs }: Context, { interruptionQueue: queue }: KarpenterOptions): Grant[] {
   const queueArns = queue === undefined ? [] : [inputs.text('interruptionQueue', queue?.queueRef?.queueArn, FORMATS.queueArn)];
   const key = (queue as IQueue | undefined)?.encryptionMasterKey;
   return whenGiven('interruptionQueue', queueArns, (resources) => [
@@ -125,7 +125,7 @@ function receiveInterruptions({ env, inputs }: Context, { interruptionQueue: que
   ]);
 }
 
-function readZonalShift({ env, name }: KarpenterCluster): Statement {
+function readZonalShift({ env, name }: KarpenterCluster): Grant {
   return bounded({
     actions: ['arc-zonal-shift:GetManagedResource'],
     resources: ['*'],

@@ -2,7 +2,7 @@ import { KarpenterCluster, requestTagIfAny } from './cluster';
 import { LAUNCH } from './launch';
 import { allOf, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { bounded, createTagged } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 
 const PROVISIONER_TAG = 'karpenter.sh/provisioner-name';
@@ -11,11 +11,11 @@ const MANAGED_BY_TAG = 'karpenter.sh/managed-by';
 const TEMPLATE_CLUSTER_TAG = 'karpenter.k8s.aws/cluster';
 
 /** Up to v0.32: launches and removes the nodes of Provisioners, which node pools replaced. */
-export function serveProvisioners(cluster: KarpenterCluster): Statement[] {
+export function serveProvisioners(cluster: KarpenterCluster): Grant[] {
   return [...templates(cluster), ...launch(cluster), ...manageNodes(cluster)];
 }
 
-function templates({ env, name }: KarpenterCluster): Statement[] {
+function templates({ env, name }: KarpenterCluster): Grant[] {
   const resources = env.everyEc2('launch-template');
   return [
     ...createTagged({
@@ -33,7 +33,7 @@ function templates({ env, name }: KarpenterCluster): Statement[] {
   ];
 }
 
-function launch({ env, name, releases }: KarpenterCluster): Statement[] {
+function launch({ env, name, releases }: KarpenterCluster): Grant[] {
   const bareInterfaces = releases.before('0.28');
   return [
     ...createTagged({
@@ -51,7 +51,7 @@ function launch({ env, name, releases }: KarpenterCluster): Statement[] {
   ];
 }
 
-function manageNodes({ env, name, releases }: KarpenterCluster): Statement[] {
+function manageNodes({ env, name, releases }: KarpenterCluster): Grant[] {
   const resources = env.everyEc2('instance');
   const ours = allOf(resourceTag(clusterTag(name), OWNED), resourceTag(PROVISIONER_TAG));
   return [

@@ -6,7 +6,7 @@ import { Environment } from '../../permissions/environment';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { Format } from '../../permissions/formats';
 import { bounded, regionalReads, residual, unscopable } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 
 const WEB_ACL_ARN: Format = {
   description: 'the ARN of one regional WAFv2 web ACL, with no wildcard',
@@ -31,7 +31,7 @@ const USER_POOL_ARN: Format = {
 };
 
 /** Target groups and security groups that the controller does not own. */
-export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerRoleProps): Statement[] {
+export function usersResources({ env, inputs }: Context, options: LoadBalancerControllerRoleProps): Grant[] {
   const targetGroupArns = inputs.targetGroupArns(options.targetGroups);
   return [
     ...whenGiven('targetGroups', targetGroupArns, (resources) => [{
@@ -44,7 +44,7 @@ export function usersResources({ env, inputs }: Context, options: LoadBalancerCo
 }
 
 /** An annotation that turns WAF or Shield off still makes the controller read the present state, and a refusal leaves the Ingress without an address. */
-export function readProtections(env: Environment): Statement[] {
+export function readProtections(env: Environment): Grant[] {
   const risk = 'It can learn which web ACL any resource of the region has.';
   return [
     residual({
@@ -70,7 +70,7 @@ export function readProtections(env: Environment): Statement[] {
 }
 
 /** WAF, Shield and Cognito, which annotations ask for. */
-export function protections({ env, inputs }: Context, options: LoadBalancerControllerRoleProps, ours: Conditions): Statement[] {
+export function protections({ env, inputs }: Context, options: LoadBalancerControllerRoleProps, ours: Conditions): Grant[] {
   const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.text(prop, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
   const webAclArns = inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN);
   const prefixes = inputs.texts('webAclNamePrefixes', options.webAclNamePrefixes, WEB_ACL_PREFIX);
@@ -91,7 +91,7 @@ export function protections({ env, inputs }: Context, options: LoadBalancerContr
   ];
 }
 
-function firewall(env: Environment, ours: Conditions): Statement[] {
+function firewall(env: Environment, ours: Conditions): Grant[] {
   const balancers = env.elb('loadbalancer/app/*');
   const risk = 'It can attach a listed web ACL to, or detach any from, every application load balancer of the region.';
   const findings = [UNBOUNDED_WRITE];
@@ -122,7 +122,7 @@ function firewall(env: Environment, ours: Conditions): Statement[] {
   ];
 }
 
-function shield(env: Environment): Statement[] {
+function shield(env: Environment): Grant[] {
   return [
     unscopable(['shield:CreateProtection'], 'An annotation asks for Shield Advanced on a load balancer.'),
     residual({

@@ -9,7 +9,7 @@ import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual, tagOnCreate, unscopable } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { clusterTag } from '../../permissions/tags';
 
 /** The controller puts the cluster's name in this tag on all that it makes. Names can be set by annotation, so they confine nothing. */
@@ -33,7 +33,7 @@ export function loadBalancerControllerPermissions(context: Context, options: Loa
   });
 }
 
-function discover(env: Environment): Statement[] {
+function discover(env: Environment): Grant[] {
   return [
     regionalReads(env, [
       'ec2:DescribeAvailabilityZones', 'ec2:DescribeInstances', 'ec2:DescribeNetworkInterfaces', 'ec2:DescribeRouteTables',
@@ -61,7 +61,7 @@ function discover(env: Environment): Statement[] {
   ];
 }
 
-function securityGroups(env: Environment, clusterName: string, vpcId: string | undefined): Statement[] {
+function securityGroups(env: Environment, clusterName: string, vpcId: string | undefined): Grant[] {
   const resources = env.everyEc2('security-group');
   const ours = resourceTag(CLUSTER_NAME_TAG, clusterName);
   return [
@@ -82,7 +82,7 @@ function securityGroups(env: Environment, clusterName: string, vpcId: string | u
   ];
 }
 
-function loadBalancers(env: Environment, clusterName: string): Statement[] {
+function loadBalancers(env: Environment, clusterName: string): Grant[] {
   const tags = requestTag(CLUSTER_NAME_TAG, clusterName);
   const ours = resourceTag(CLUSTER_NAME_TAG, clusterName);
   const [balancers, listeners, rules] = ['loadbalancer', 'listener', 'listener-rule'].map((type) => [env.elb(`${type}/app/*`), env.elb(`${type}/net/*`)]);

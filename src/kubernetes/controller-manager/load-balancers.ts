@@ -2,7 +2,7 @@ import { elb } from '../../permissions/actions';
 import { allOf, requestTag, resourceTag } from '../../permissions/conditions';
 import { Environment } from '../../permissions/environment';
 import { bounded, regionalReads, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { OWNED } from '../../permissions/tags';
 import { createSecurityGroups, openClusterSecurityGroups } from '../security-groups';
 
@@ -10,7 +10,7 @@ import { createSecurityGroups, openClusterSecurityGroups } from '../security-gro
 export const SERVICE_TAG = 'kubernetes.io/service-name';
 
 /** The service controller: classic and network load balancers, and their security groups. */
-export function serviceLoadBalancers(env: Environment, tag: string, vpcId: string | undefined): Statement[] {
+export function serviceLoadBalancers(env: Environment, tag: string, vpcId: string | undefined): Grant[] {
   return [
     regionalReads(env, [
       'ec2:DescribeRouteTables',
@@ -27,7 +27,7 @@ export function serviceLoadBalancers(env: Environment, tag: string, vpcId: strin
   ];
 }
 
-function securityGroups(env: Environment, tag: string, vpcId: string | undefined): Statement[] {
+function securityGroups(env: Environment, tag: string, vpcId: string | undefined): Grant[] {
   return [
     ...createSecurityGroups(env, requestTag(tag, OWNED), vpcId),
     openClusterSecurityGroups(env, tag),
@@ -41,7 +41,7 @@ function securityGroups(env: Environment, tag: string, vpcId: string | undefined
 }
 
 /** Names come from the Service's UID, so only tags can confine these. */
-function loadBalancers(env: Environment, tag: string): Statement[] {
+function loadBalancers(env: Environment, tag: string): Grant[] {
   const newTags = allOf(requestTag(tag, OWNED), requestTag(SERVICE_TAG));
   const ours = allOf(resourceTag(tag, OWNED), resourceTag(SERVICE_TAG));
   const [balancers, listeners, targetGroups] = ['loadbalancer/*', 'listener/net/*', 'targetgroup/*'].map((type) => env.elb(type));

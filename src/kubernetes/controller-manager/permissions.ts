@@ -6,7 +6,7 @@ import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, useVolumeKeys } from '../../permissions/recipes';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Grant, whenOn } from '../../permissions/statement';
 import { clusterApiTag, clusterTag, OWNED } from '../../permissions/tags';
 import { BOOTSTRAP_SECRET_KEY, nodeFeatures } from '../node-permissions';
 import { openListedSecurityGroups } from '../security-groups';
@@ -45,7 +45,7 @@ export function controllerManagerPermissions(context: Context, options: Controll
   });
 }
 
-function nodeLifecycle(env: Environment): Statement {
+function nodeLifecycle(env: Environment): Grant {
   return regionalReads(
     env,
     ['ec2:DescribeAvailabilityZones', 'ec2:DescribeInstances', 'ec2:DescribeInstanceTopology'],
@@ -53,7 +53,7 @@ function nodeLifecycle(env: Environment): Statement {
   );
 }
 
-function tagNodes(env: Environment, tag: string): Statement {
+function tagNodes(env: Environment, tag: string): Grant {
   return bounded({
     actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
     resources: env.everyEc2('instance'),
@@ -62,7 +62,7 @@ function tagNodes(env: Environment, tag: string): Statement {
   });
 }
 
-function routes(env: Environment, tag: string): Statement[] {
+function routes(env: Environment, tag: string): Grant[] {
   return [
     regionalReads(env, ['ec2:DescribeRouteTables'], 'The route controller finds the cluster\'s route table.'),
     bounded({
@@ -82,7 +82,7 @@ function routes(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function provisionVolumes(env: Environment, tag: string): Statement[] {
+function provisionVolumes(env: Environment, tag: string): Grant[] {
   const resources = env.everyEc2('volume');
   return [
     regionalReads(
@@ -106,7 +106,7 @@ function provisionVolumes(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function attachVolumes(env: Environment, tag: string): Statement[] {
+function attachVolumes(env: Environment, tag: string): Grant[] {
   return [
     regionalReads(env, ['ec2:DescribeInstanceTypes', 'ec2:DescribeVolumes'], 'The attacher counts a node\'s free slots, and waits for an attachment.'),
     bounded({

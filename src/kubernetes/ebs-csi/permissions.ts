@@ -5,7 +5,7 @@ import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, createTagged, regionalReads, useVolumeKeys } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
 import { whenTagged } from '../tag-selectors';
 import { createVolumes, keepsOwnerTags } from '../volumes';
@@ -53,9 +53,9 @@ export function ebsCsiPermissions({ env, inputs }: Context, clusterName: string,
   });
 }
 
-function volumes(env: Environment, tag: string): Statement[] {
+function volumes(env: Environment, tag: string): Grant[] {
   const resources = env.everyEc2('volume');
-  const manage = (marker: string, reason: string): Statement[] => {
+  const manage = (marker: string, reason: string): Grant[] => {
     const ours = allOf(resourceTag(tag, OWNED), resourceTag(marker));
     return [bounded({ actions: [...USE_VOLUME, 'ec2:DeleteVolume'], resources, conditions: ours, reason }), bounded(retag(resources, ours))];
   };
@@ -81,7 +81,7 @@ function volumes(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function retag(resources: readonly string[], limit: Conditions): Statement {
+function retag(resources: readonly string[], limit: Conditions): Grant {
   return {
     actions: ['ec2:CreateTags', 'ec2:DeleteTags'],
     resources,
@@ -90,7 +90,7 @@ function retag(resources: readonly string[], limit: Conditions): Statement {
   };
 }
 
-function snapshots(env: Environment, tag: string): Statement[] {
+function snapshots(env: Environment, tag: string): Grant[] {
   return [
     regionalReads(env, ['ec2:DescribeSnapshots'], 'The driver waits for a snapshot to be ready.'),
     ...createTagged({
@@ -103,11 +103,11 @@ function snapshots(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function onOwnSnapshots(env: Environment, tag: string, actions: string[], reason: string): Statement {
+function onOwnSnapshots(env: Environment, tag: string, actions: string[], reason: string): Grant {
   return bounded({ actions, resources: [env.ownerlessEc2('snapshot/*')], conditions: allOf(resourceTag(tag, OWNED), resourceTag(DRIVER_TAG)), reason });
 }
 
-function importedVolumes(env: Environment, tag: string, volumeIds: readonly string[]): Statement[] {
+function importedVolumes(env: Environment, tag: string, volumeIds: readonly string[]): Grant[] {
   return whenGiven('importedVolumeIds', volumeIds, (ids) => {
     const resources = ids.map((id) => env.ec2(`volume/${id}`));
     // IAM reads a tag whatever the case of its key, so a list of banned keys alone would let the driver adopt the volume, and delete it.
@@ -116,7 +116,7 @@ function importedVolumes(env: Environment, tag: string, volumeIds: readonly stri
   });
 }
 
-function importedSnapshots(env: Environment, snapshotIds: readonly string[]): Statement[] {
+function importedSnapshots(env: Environment, snapshotIds: readonly string[]): Grant[] {
   return whenGiven('importedSnapshotIds', snapshotIds, (ids) => [{
     actions: ['ec2:CreateVolume'],
     resources: ids.map((id) => env.ownerlessEc2(`snapshot/${id}`)),

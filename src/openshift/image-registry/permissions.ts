@@ -8,7 +8,7 @@ import { Environment } from '../../permissions/environment';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, viaService } from '../../permissions/recipes';
-import { Statement, whenGiven } from '../../permissions/statement';
+import { Grant, whenGiven } from '../../permissions/statement';
 
 // HeadBucket is authorized as ListBucket and sends no prefix, so there can be no condition on one.
 const LIST_AND_TAG = s3('GetBucketTagging', 'ListBucket', 'ListBucketMultipartUploads', 'PutBucketTagging');
@@ -50,7 +50,7 @@ export function operatorsBucketArns(env: Environment, infrastructureId: string):
 }
 
 /** The bucket is created without tags, so its name is the only handle. Names are global, so the account is tested too. */
-function operatorsBucket(env: Environment, infrastructureId: string): Statement[] {
+function operatorsBucket(env: Environment, infrastructureId: string): Grant[] {
   const buckets = operatorsBucketArns(env, infrastructureId);
   const oursIfItExists = env.ownBucketIfAny();
   return [
@@ -76,7 +76,7 @@ function operatorsBucket(env: Environment, infrastructureId: string): Statement[
   ];
 }
 
-function usersBucket(buckets: readonly string[]): Statement[] {
+function usersBucket(buckets: readonly string[]): Grant[] {
   return [
     { actions: LIST_AND_TAG, resources: buckets, reason: LIST_AND_TAG_REASON },
     bounded({ actions: STORE_IMAGES, resources: buckets.map((bucket) => `${bucket}/*`), reason: STORE_IMAGES_REASON }),

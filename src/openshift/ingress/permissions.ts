@@ -5,7 +5,7 @@ import { onlyRecords, onlyRecordTypes, readDomain, readZoneId, RECORD_NAMES, rou
 import { Environment } from '../../permissions/environment';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual, unscopable } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { assumePrivateZoneRole } from '../dns';
 
 /** The permissions of OpenShift's ingress operator. */
@@ -27,7 +27,7 @@ export function ingressPermissions(context: Context, options: IngressOptions): P
   });
 }
 
-function discover(env: Environment): Statement[] {
+function discover(env: Environment): Grant[] {
   const readZoneTags = residual({
     actions: ['route53:ListTagsForResources'],
     resources: [route53Arn(env, 'hostedzone/*')],
@@ -41,7 +41,7 @@ function discover(env: Environment): Statement[] {
   ];
 }
 
-function writeRecords(env: Environment, zoneIds: readonly string[], clusterDomain: string, additionalDomains: readonly string[]): Statement {
+function writeRecords(env: Environment, zoneIds: readonly string[], clusterDomain: string, additionalDomains: readonly string[]): Grant {
   // GovCloud has no alias records for load balancers.
   const types = env.mayBeIn('aws-us-gov') ? ['A', 'AAAA', 'CNAME'] : ['A', 'AAAA'];
   const statement = {

@@ -2,14 +2,14 @@ import { Token } from 'aws-cdk-lib';
 import { allOf, condition, Conditions, namesTagKeys, onlyTagKeys, requestTag, resourceTag } from '../../permissions/conditions';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual, tagOnCreate } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { clusterApiTag, clusterTag, OWNED, SHARED } from '../../permissions/tags';
 
 /** How much of the cluster's name the installer keeps in the infrastructure ID. */
 const NAME_LENGTH_IN_ID = 21;
 
 /** A statement before it is confined. */
-export type Draft = Omit<Statement, 'wildcard'>;
+export type Draft = Omit<Grant, 'wildcard'>;
 
 /** Confines statements to one cluster if its infrastructure ID is known, and otherwise states that they are not. */
 export class ClusterScope {
@@ -23,7 +23,7 @@ export class ClusterScope {
   }
 
   /** For resources whose ARNs hold `id`. */
-  public named(draft: Draft): Statement {
+  public named(draft: Draft): Grant {
     if (this.infrastructureId === undefined) {
       return unconfined(draft, 'Without infrastructureId, this also reaches any cluster whose name starts like this one\'s.');
     }
@@ -31,27 +31,27 @@ export class ClusterScope {
   }
 
   /** For resources that have the cluster's tag. */
-  public owned(draft: Draft): Statement[] {
+  public owned(draft: Draft): Grant[] {
     return this.withTag(draft, [clusterTag]);
   }
 
   /** For network resources, on which Cluster API may leave only its own tag, and Terraform only the cluster's. */
-  public ownedNetwork(draft: Draft): Statement[] {
+  public ownedNetwork(draft: Draft): Grant[] {
     return this.withTag(draft, [clusterTag, clusterApiTag]);
   }
 
   /** Creates resources that carry the cluster's tag from the start. The calls must all belong to one service. */
-  public created(...creations: Draft[]): Statement[] {
+  public created(...creations: Draft[]): Grant[] {
     return this.createdWithTag(creations, [clusterTag]);
   }
 
   /** Creates network resources, which carry either tag from the start. */
-  public createdNetwork(...creations: Draft[]): Statement[] {
+  public createdNetwork(...creations: Draft[]): Grant[] {
     return this.createdWithTag(creations, [clusterTag, clusterApiTag]);
   }
 
   /** Writes the cluster's tag on what a call creates, where the call itself is allowed without it. */
-  public mayTagOnCreate(actions: readonly string[], resources: readonly string[]): Statement[] {
+  public mayTagOnCreate(actions: readonly string[], resources: readonly string[]): Grant[] {
     return this.infrastructureId === undefined ? [] : [tagOnCreate({ actions, resources, tags: requestTag(clusterTag(this.id), OWNED) })];
   }
 
@@ -72,7 +72,7 @@ export class ClusterScope {
     return allOf(this.onlyClusterTag(), this.infrastructureId === undefined ? undefined : requestTag(clusterTag(this.id), SHARED));
   }
 
-  private createdWithTag(creations: readonly Draft[], keys: readonly ((id: string) => string)[]): Statement[] {
+  private createdWithTag(creations: readonly Draft[], keys: readonly ((id: string) => string)[]): Grant[] {
     if (this.infrastructureId === undefined) {
       return creations.map((creation) => unconfined(creation, 'Without infrastructureId, what it creates need not have this cluster\'s tag.'));
     }
@@ -84,13 +84,13 @@ export class ClusterScope {
     ];
   }
 
-  private withTag(draft: Draft, tags: readonly ((id: string) => string)[]): Statement[] {
+  private withTag(draft: Draft, tags: readonly ((id: string) => string)[]): Grant[] {
     return this.infrastructureId === undefined
       ? [unconfined(draft, 'Without infrastructureId, this reaches every such resource in the region.')]
       : tags.map((tag) => bounded({ ...draft, conditions: resourceTag(tag(this.id), OWNED) }));
   }
 }
 
-function unconfined(draft: Draft, risk: string): Statement {
+function unconfined(draft: Draft, risk: string): Grant {
   return residual({ ...draft, risk: draft.risk ? `${draft.risk} ${risk}` : risk, findings: [...new Set([...draft.findings ?? [], UNBOUNDED_WRITE])] });
 }

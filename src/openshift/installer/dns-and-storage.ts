@@ -3,11 +3,11 @@ import { route53, s3 } from '../../permissions/actions';
 import { onlyRecords, route53Arn } from '../../permissions/dns';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual, unscopable } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 import { operatorsBucketArns } from '../image-registry/permissions';
 
 /** The cluster's records, and its private zone unless `privateZoneId` names one that exists. */
-export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | undefined): Statement[] {
+export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | undefined): Grant[] {
   const everyZone = [route53Arn(plan.env, 'hostedzone/*')];
   const records = toCreateOrDestroy(plan, [bounded({
     actions: route53('ChangeResourceRecordSets'),
@@ -48,11 +48,11 @@ export function dns(plan: Plan, clusterDomain: string, privateZoneId: string | u
 }
 
 /** The bucket from which the bootstrap machine fetches its Ignition file, and at the end the registry's. */
-export function buckets(plan: Plan): Statement[] {
+export function buckets(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   // Cluster API's name for it, from OpenShift 4.16, and Terraform's before that.
   const bootstrap = [env.s3(`openshift-bootstrap-data-${cluster.id}`), env.s3(`${cluster.id}-bootstrap`)];
-  const onBuckets = (arns: readonly string[], actions: string[], reason: string): Statement => cluster.named({
+  const onBuckets = (arns: readonly string[], actions: string[], reason: string): Grant => cluster.named({
     actions,
     resources: arns.flatMap((bucket) => [bucket, `${bucket}/*`]),
     // Names are global, and the Ignition file holds the cluster's secrets.

@@ -2,19 +2,19 @@ import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { iam } from '../../permissions/actions';
 import { PASS_ROLE, PRIVILEGE_ESCALATION, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { passNodeRoles, residual } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** Uses the nodes' ready-made roles. */
-export function useRoles(plan: Plan, roleArns: readonly string[]): Statement[] {
+export function useRoles(plan: Plan, roleArns: readonly string[]): Grant[] {
   return [...toCreate(plan, [passNodeRoles(plan.env, roleArns)]), ...markAsShared(plan, 'Role', roleArns, 'nodeRoles')];
 }
 
 /** Uses the nodes' ready-made instance profiles. */
-export function useProfiles(plan: Plan, profileArns: readonly string[]): Statement[] {
+export function useProfiles(plan: Plan, profileArns: readonly string[]): Grant[] {
   return markAsShared(plan, 'InstanceProfile', profileArns, 'instanceProfiles');
 }
 
-function markAsShared(plan: Plan, type: string, resources: readonly string[], prop: string): Statement[] {
+function markAsShared(plan: Plan, type: string, resources: readonly string[], prop: string): Grant[] {
   return toCreateOrDestroy(plan, [{
     actions: iam(`Tag${type}`, `Untag${type}`),
     resources,
@@ -25,7 +25,7 @@ function markAsShared(plan: Plan, type: string, resources: readonly string[], pr
 }
 
 /** Creates the nodes' roles, with whatever permissions it likes. */
-export function createRoles(plan: Plan): Statement[] {
+export function createRoles(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   const resources = ownNames(plan, 'role');
   const { actions, conditions } = passNodeRoles(env, resources);
@@ -50,7 +50,7 @@ export function createRoles(plan: Plan): Statement[] {
 }
 
 /** Creates the nodes' instance profiles. Putting a role in one needs the right to pass that role. */
-export function createProfiles(plan: Plan): Statement[] {
+export function createProfiles(plan: Plan): Grant[] {
   const resources = ownNames(plan, 'instance-profile');
   return [
     ...toCreate(plan, [plan.cluster.named({
@@ -72,7 +72,7 @@ function ownNames({ env, cluster }: Plan, type: 'role' | 'instance-profile'): st
 }
 
 /** Mint mode, in which the cluster keeps the installer's key and makes a user for each operator with it. */
-export function mintUsers(plan: Plan): Statement[] {
+export function mintUsers(plan: Plan): Grant[] {
   // A name prefix would confine nothing here: one user with a policy of its choice is enough.
   const resources = [plan.env.iam('user/*')];
   return [

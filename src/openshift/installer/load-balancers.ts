@@ -4,13 +4,13 @@ import { elb } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { residual } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** The name, which is `a` and the start of the Service's UID, and then the load balancer's own ID. */
 const SERVICE_BALANCER = `a${'?'.repeat(31)}/${'?'.repeat(16)}`;
 
 /** The API's two load balancers. */
-export function createLoadBalancers(plan: Plan): Statement[] {
+export function createLoadBalancers(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   const targetGroups = [env.elb('targetgroup/*')];
   return toCreate(plan, [
@@ -29,7 +29,7 @@ export function createLoadBalancers(plan: Plan): Statement[] {
   ]);
 }
 
-export function deleteLoadBalancers(plan: Plan): Statement[] {
+export function deleteLoadBalancers(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   return toDestroy(plan, [
     ...cluster.owned({

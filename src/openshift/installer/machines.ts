@@ -3,12 +3,12 @@ import { ec2 } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual } from '../../permissions/recipes';
-import { Statement, whenGiven } from '../../permissions/statement';
+import { Grant, whenGiven } from '../../permissions/statement';
 
 const JOIN_GROUPS = ec2('CreateNetworkInterface', 'ModifyNetworkInterfaceAttribute', 'RunInstances');
 
 /** The bootstrap and control-plane machines, and at the end whatever the cluster's controllers made. */
-export function machines(plan: Plan): Statement[] {
+export function machines(plan: Plan): Grant[] {
   const { env, cluster, vpcId } = plan;
   // An interface that is being created has no VPC yet.
   const inOurVpc = vpcId === undefined ? undefined : condition('ArnLikeIfExists', 'ec2:Vpc', env.sharedEc2(`vpc/${vpcId}`));
@@ -82,7 +82,7 @@ export function machines(plan: Plan): Statement[] {
   ];
 }
 
-export function joinSecurityGroups(plan: Plan, groupIds: readonly string[]): Statement[] {
+export function joinSecurityGroups(plan: Plan, groupIds: readonly string[]): Grant[] {
   return toCreate(plan, whenGiven('securityGroups', groupIds, (ids) => [bounded({
     actions: JOIN_GROUPS,
     resources: ids.map((id) => plan.env.sharedEc2(`security-group/${id}`)),
@@ -90,7 +90,7 @@ export function joinSecurityGroups(plan: Plan, groupIds: readonly string[]): Sta
   })]));
 }
 
-export function copyImage(plan: Plan): Statement[] {
+export function copyImage(plan: Plan): Grant[] {
   const { env } = plan;
   const types = ['image/*', 'snapshot/*'];
   return toCreateOrDestroy(plan, [residual({

@@ -2,7 +2,7 @@ import { Plan, toCreate, toCreateOrDestroy, toDestroy } from './plan';
 import { ec2 } from '../../permissions/actions';
 import { DEFEATABLE_TAG_GUARD, UNBOUNDED_WRITE } from '../../permissions/findings';
 import { bounded, residual } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 
 /**
  * What makes up a VPC, by the call that creates it. A call is also authorized on the parents of what it creates, so no group
@@ -22,7 +22,7 @@ const CREATIONS: readonly Record<string, string>[] = [
 const VPC_PARTS = CREATIONS.flatMap((group) => Object.values(group));
 
 /** Creates a VPC and what is in it. */
-export function createVpc(plan: Plan): Statement[] {
+export function createVpc(plan: Plan): Grant[] {
   return toCreate(plan, plan.cluster.createdNetwork(...CREATIONS.map((group) => ({
     actions: ec2(...Object.keys(group)),
     resources: plan.env.everyEc2(...Object.values(group)),
@@ -31,7 +31,7 @@ export function createVpc(plan: Plan): Statement[] {
 }
 
 /** Wires up and takes down the VPC that the installer created. */
-export function manageVpc(plan: Plan): Statement[] {
+export function manageVpc(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   const resources = env.everyEc2(...VPC_PARTS);
   return [
@@ -72,7 +72,7 @@ export function manageVpc(plan: Plan): Statement[] {
 }
 
 /** Uses a VPC that someone else manages. */
-export function shareVpc(plan: Plan, vpcId: string): Statement[] {
+export function shareVpc(plan: Plan, vpcId: string): Grant[] {
   const { env, cluster } = plan;
   return whenOn('vpc', true, toCreate(plan, [
     bounded({
@@ -91,7 +91,7 @@ export function shareVpc(plan: Plan, vpcId: string): Statement[] {
   ]));
 }
 
-export function securityGroups(plan: Plan): Statement[] {
+export function securityGroups(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   const resources = env.everyEc2('security-group');
   return [
@@ -112,7 +112,7 @@ export function securityGroups(plan: Plan): Statement[] {
 }
 
 /** Public addresses: for the NAT gateways of a new VPC, and from the user's own pool also for the API and the bootstrap machine. */
-export function addresses(plan: Plan, poolId: string | undefined): Statement[] {
+export function addresses(plan: Plan, poolId: string | undefined): Grant[] {
   const { env, cluster } = plan;
   const elasticIps = env.everyEc2('elastic-ip');
   const statements = [

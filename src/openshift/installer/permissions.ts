@@ -14,7 +14,7 @@ import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
 import { PermissionSet, permissionSet, Warning } from '../../permissions/permission-set';
 import { useVolumeKeys } from '../../permissions/recipes';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Grant, whenOn } from '../../permissions/statement';
 import { assumePrivateZoneRole } from '../dns';
 import { warnOfPlainName } from '../infrastructure-id';
 
@@ -76,7 +76,7 @@ export function installerPermissions(context: Context, options: InstallerOptions
   }), infrastructureId);
 }
 
-function nodeIdentities(plan: Plan, inputs: Inputs, { nodeRoles, instanceProfiles }: InstallerOptions): Statement[] {
+function nodeIdentities(plan: Plan, inputs: Inputs, { nodeRoles, instanceProfiles }: InstallerOptions): Grant[] {
   const profiles = inputs.notEmpty('instanceProfiles', instanceProfiles, 'List the profile of each of nodeRoles, or leave it out.');
   if (profiles !== undefined && nodeRoles === undefined) {
     inputs.fail('nodeRoles', 'is missing, although instanceProfiles is set', 'List the roles of those profiles, which a launch passes to EC2.');

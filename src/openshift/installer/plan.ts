@@ -1,6 +1,6 @@
 import { ClusterScope } from './cluster-scope';
 import { Environment } from '../../permissions/environment';
-import { Statement, whenOn } from '../../permissions/statement';
+import { Grant, whenOn } from '../../permissions/statement';
 
 /** What each group of the installer's permissions needs to know. */
 export interface Plan {
@@ -12,15 +12,15 @@ export interface Plan {
   readonly vpcId?: string;
 }
 
-export function toCreate({ create }: Plan, statements: readonly Statement[]): Statement[] {
+export function toCreate({ create }: Plan, statements: readonly Grant[]): Grant[] {
   return whenOn('create', create, statements);
 }
 
-export function toDestroy({ destroy }: Plan, statements: readonly Statement[]): Statement[] {
+export function toDestroy({ destroy }: Plan, statements: readonly Grant[]): Grant[] {
   return whenOn('destroy', destroy, statements);
 }
 
 /** Creating a cluster ends with the removal of its bootstrap resources, so it shares some calls with destroying one. */
-export function toCreateOrDestroy(plan: Plan, statements: readonly Statement[]): Statement[] {
+export function toCreateOrDestroy(plan: Plan, statements: readonly Grant[]): Grant[] {
   return plan.destroy && !plan.create ? toDestroy(plan, statements) : toCreate(plan, statements);
 }

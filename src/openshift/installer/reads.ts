@@ -2,10 +2,10 @@ import { ec2, elb, iam, route53 } from '../../permissions/actions';
 import { route53Arn } from '../../permissions/dns';
 import { Environment } from '../../permissions/environment';
 import { regionalReads, residual, unscopable } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** What every command reads. These alone suffice to make manifests and Ignition files. */
-export function reads(env: Environment): Statement[] {
+export function reads(env: Environment): Grant[] {
   return [
     regionalReads(env, [
       'autoscaling:DescribeAutoScalingGroups',

@@ -2,10 +2,10 @@ import { Plan, toCreate, toDestroy } from './plan';
 import { ec2, elb } from '../../permissions/actions';
 import { UNBOUNDED_WRITE } from '../../permissions/findings';
 import { residual, unscopable } from '../../permissions/recipes';
-import { Statement } from '../../permissions/statement';
+import { Grant } from '../../permissions/statement';
 
 /** `destroy cluster` ends by removing every `shared` mark, whoever made it, and retries without a pause until none is left. */
-export function removeSharedMarks(plan: Plan): Statement[] {
+export function removeSharedMarks(plan: Plan): Grant[] {
   const { env, cluster } = plan;
   const removal = {
     reason: 'The installer removes the cluster\'s tag from whatever was shared with the cluster, such as the machines of the UPI templates.',
@@ -29,7 +29,7 @@ export function removeSharedMarks(plan: Plan): Statement[] {
   ]);
 }
 
-export function markDedicatedHosts(plan: Plan): Statement[] {
+export function markDedicatedHosts(plan: Plan): Grant[] {
   return toCreate(plan, [residual({
     actions: ec2('CreateTags'),
     resources: plan.env.everyEc2('dedicated-host'),

@@ -9,7 +9,7 @@ import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import {
   bounded, createTagged, launchOnSpot, launchWith, passNodeRoles, regionalReads, residual, unscopable, useVolumeKeys,
 } from '../../permissions/recipes';
-import { Statement, whenGiven, whenOn } from '../../permissions/statement';
+import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterApiTag, clusterTag, OWNED, SHARED } from '../../permissions/tags';
 
 const RUN_INSTANCES = ec2('RunInstances');
@@ -57,7 +57,7 @@ export function machineApiPermissions({ env, inputs }: Context, options: Machine
   });
 }
 
-function discover(env: Environment): Statement[] {
+function discover(env: Environment): Grant[] {
   return [
     regionalReads(env, ec2(
       'DescribeAvailabilityZones', 'DescribeDhcpOptions', 'DescribeImages', 'DescribeInstances', 'DescribeInstanceTypes',
@@ -67,7 +67,7 @@ function discover(env: Environment): Statement[] {
   ];
 }
 
-function launch(env: Environment, infrastructureId: string): Statement[] {
+function launch(env: Environment, infrastructureId: string): Grant[] {
   const securityGroups = [env.sharedEc2('security-group/*')];
   return [
     ...createTagged({
@@ -97,7 +97,7 @@ function launch(env: Environment, infrastructureId: string): Statement[] {
   ];
 }
 
-function manage(env: Environment, tag: string): Statement[] {
+function manage(env: Environment, tag: string): Grant[] {
   return [bounded({
     actions: ec2('CreateTags', 'TerminateInstances'),
     resources: env.everyEc2('instance'),
@@ -107,7 +107,7 @@ function manage(env: Environment, tag: string): Statement[] {
   })];
 }
 
-function dedicatedHosts(env: Environment, tag: string): Statement[] {
+function dedicatedHosts(env: Environment, tag: string): Grant[] {
   const resources = env.everyEc2('dedicated-host');
   return [
     ...createTagged({
@@ -133,7 +133,7 @@ function dedicatedHosts(env: Environment, tag: string): Statement[] {
   ];
 }
 
-function joinLoadBalancers(env: Environment, tag: string): Statement[] {
+function joinLoadBalancers(env: Environment, tag: string): Grant[] {
   // The API's target groups have generated names, so only the tag tells them apart.
   const conditions = resourceTag(tag, [OWNED, SHARED]);
   return [
