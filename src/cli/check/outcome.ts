@@ -14,7 +14,7 @@ export interface Outcome {
   /** The findings that fail the run, in the order of their paths. */
   readonly open: readonly Finding[];
   readonly baselined: readonly Finding[];
-  /** Those that the app's own code acknowledges. */
+  /** Those whose ID is acknowledged on a construct. */
   readonly acknowledged: readonly Finding[];
   readonly acknowledgedByLibrary: readonly Finding[];
   readonly stale: readonly BaselineEntry[];

@@ -33,8 +33,8 @@ function summary({ app, open, baselined, acknowledged, acknowledgedByLibrary, st
   ];
   const others = ([
     [baselined.length, 'in the baseline'],
-    [acknowledged.length, 'acknowledged by the app'],
-    [acknowledgedByLibrary.length, 'acknowledged by this library\'s constructs'],
+    [acknowledged.length, 'acknowledged'],
+    [acknowledgedByLibrary.length, 'accepted by a reason that this library states'],
     [stale.length, 'stale in the baseline'],
     [unread.length, 'not read'],
   ] as const).filter(([count]) => count > 0).map((part) => part.join(' '));
