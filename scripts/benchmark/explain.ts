@@ -6,7 +6,7 @@ import * as path from 'node:path';
 
 const MEGABYTE = 1024 * 1024;
 const COMMAND = path.join(__dirname, '../../lib/cli/bin.js');
-const SAMPLES: { log: string }[] = JSON.parse(fs.readFileSync(path.join(__dirname, '../test/cli/denials.json'), 'utf8'));
+const SAMPLES: { log: string }[] = JSON.parse(fs.readFileSync(path.join(__dirname, '../../test/cli/denials.json'), 'utf8'));
 
 /** Makes the child say what it used as it ends. */
 const PROBE = 'data:text/javascript,process.on("exit",()=>console.error("\\n"+JSON.stringify(process.resourceUsage())))';

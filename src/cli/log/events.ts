@@ -39,7 +39,9 @@ const PATTERNS = {
 
 /** The refusals in a parsed event. Only its error counts: a call that succeeded may have any words in its parameters. */
 export function denialsOfEvent({ name, source, caller, userAgent, errorCode, errorMessage, request, response, resources }: TrailEvent): AwsDenial[] {
-  const error = [errorCode, errorMessage].filter(Boolean).join(': ');
+  // A query or a spreadsheet may have changed the code's case.
+  const code = errorCode?.replace(/accessdenied/i, 'AccessDenied').replace(/unauthorizedoperation/i, 'UnauthorizedOperation');
+  const error = [code, errorMessage].filter(Boolean).join(': ');
   // A fleet reports the errors of its launches in its response.
   const text = error === '' && name === 'CreateFleet' ? JSON.stringify(response ?? '') : error && `${name} ${error}`;
   const arns = [valueAt(request, 'roleArn'), valueAt(request, 'keyId'), ...resources].map(String);

@@ -5,7 +5,7 @@ import { ELB, Listed } from './inventory-index';
 import { balancerNames, manageBalancer, REGISTER_TARGETS } from './load-balancers';
 import { albAnnotation, protections } from './protections';
 import { isForLoadBalancerController, serviceAnnotation, SERVICES } from './services';
-import { CONTROLLER_TAG, openTargetGroups, POD_GROUPS } from './target-security-groups';
+import { CONTROLLER_TAG, openTargetSecurityGroups, POD_GROUPS } from './target-security-groups';
 import { shellCommand } from '../../private/shell';
 import { unique } from '../../private/words';
 import { NeededRequest, UNTOLD } from '../need';
@@ -101,7 +101,7 @@ function balancer(object: KubernetesObject, scene: Scene, type: 'app' | 'net', [
 /** With security groups of your own, the controller opens the targets' only if it is asked to. It never changes yours. */
 function openTargets(annotation: (name: string) => string | undefined, scene: Scene): NeededRequest[] {
   const isLeftToUser = annotation('security-groups') !== undefined && annotation('manage-backend-security-group-rules') !== 'true';
-  return isLeftToUser ? [] : openTargetGroups(scene, vpcOf(scene));
+  return isLeftToUser ? [] : openTargetSecurityGroups(scene, vpcOf(scene));
 }
 
 function vpcOf({ settings, objects }: Scene): string | undefined {
@@ -113,7 +113,7 @@ function binding(object: KubernetesObject, scene: Scene): NeededRequest[] {
   const role = spec.text('iamRoleArnToAssume');
   return [
     ...role === undefined ? registerTargets(object, scene) : calls('sts', ['AssumeRole'], role, { advice: 'No prop allows this. Call `grantAssumeRole` on that role.' }),
-    ...spec.items('networking', 'ingress').length > 0 ? openTargetGroups(scene, vpcOf(scene)) : [],
+    ...spec.items('networking', 'ingress').length > 0 ? openTargetSecurityGroups(scene, vpcOf(scene)) : [],
   ];
 }
 

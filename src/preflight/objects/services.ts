@@ -3,7 +3,7 @@ import { Controller, Scene } from './controller';
 import { KubernetesObject } from './field';
 import { ELB } from './inventory-index';
 import { balancerNames, manageBalancer, REGISTER_TARGETS, targetGroupsOf } from './load-balancers';
-import { openTargetGroups, POD_GROUPS } from './target-security-groups';
+import { openTargetSecurityGroups, POD_GROUPS } from './target-security-groups';
 import { NeededRequest } from '../need';
 
 export const SERVICES = 'services';
@@ -39,6 +39,6 @@ function serve(service: KubernetesObject, scene: Scene): NeededRequest[] {
     ...create(scene, `${ELB}:CreateLoadBalancer`, [arn], (cluster) => ({ ...ownedBy(cluster), [SERVICE_TAG]: name })),
     ...balancers.flatMap((balancer) => manageBalancer(scene, balancer)),
     ...balancers.flatMap((balancer) => targetGroupsOf(scene, balancer)).flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id)),
-    ...openTargetGroups(scene, undefined),
+    ...openTargetSecurityGroups(scene, undefined),
   ];
 }

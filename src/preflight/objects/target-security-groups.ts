@@ -1,7 +1,8 @@
 import { calls, doubted, existing, undecided } from './calls';
 import { hasProp, Scene } from './controller';
+import { InventoryIndex } from './inventory-index';
 import { clusterTag } from '../../permissions/tags';
-import { groupBy } from '../../private/maps';
+import { memoize } from '../../private/memoize';
 import { unique } from '../../private/words';
 import { Description } from '../facts/resources';
 import { NeededRequest } from '../need';
@@ -13,13 +14,22 @@ export const CONTROLLER_TAG = 'elbv2.k8s.aws/cluster';
 
 const NODES = { what: 'which security groups the nodes have', command: 'aws ec2 describe-instances' };
 
+/** Every Ingress and Service of a cluster has the same answer. */
+const resultsFor = memoize((_: InventoryIndex) => new Map<string, NeededRequest[]>());
+
 /**
  * Lets a load balancer's traffic through to its targets. No object names their security groups: on each network interface, the
  * controllers take the only group, or else the one with the cluster's tag.
  *
  * @param vpcId the targets' VPC, if an object names it
  */
-export function openTargetGroups(scene: Scene, vpcId: string | undefined): NeededRequest[] {
+export function openTargetSecurityGroups(scene: Scene, vpcId: string | undefined): NeededRequest[] {
+  const known = resultsFor(scene.inventory);
+  const key = JSON.stringify([scene.cluster, vpcId]);
+  return (known.has(key) ? known : known.set(key, openGroups(scene, vpcId))).get(key)!;
+}
+
+function openGroups(scene: Scene, vpcId: string | undefined): NeededRequest[] {
   const { resources } = scene.facts;
   const hasClusterTag = ({ tags = {} }: Description): boolean => Object.hasOwn(tags, clusterTag(scene.cluster ?? ''));
   const open = (ids: readonly string[]): NeededRequest[] => unique(ids).flatMap((id) => calls('ec2', ['AuthorizeSecurityGroupIngress'], existing(scene, id)));
@@ -32,7 +42,7 @@ export function openTargetGroups(scene: Scene, vpcId: string | undefined): Neede
   const ofPods = scene.objects.all(POD_GROUPS).flatMap((policy) => chosenOf(policy.texts('spec', 'securityGroups', 'groupIds')));
   const interfaces = scene.inventory.all('instance').filter(hasClusterTag).flatMap(({ uses = [] }) => uses);
   if (interfaces.length > 0) {
-    return open([...ofPods, ...groupBy(interfaces.map((id) => resources.descriptionOf(id).uses ?? []), (ids) => ids).flatMap(([ids]) => chosenOf(ids))]);
+    return open([...ofPods, ...interfaces.flatMap((id) => chosenOf(resources.descriptionOf(id).uses ?? []))]);
   }
 
   // Without the nodes, any group of the VPC may be theirs, but for those that a controller made for its load balancers.
