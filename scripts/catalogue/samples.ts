@@ -20,7 +20,9 @@ export interface Sample {
   readonly variants: readonly object[];
 }
 
-function sample<Props extends object>(construct: new (scope: Construct, id: string, props: Props) => Construct, props: NoInfer<Props>, ...variants: Partial<NoInfer<Props>>[]): Sample {
+function sample<Props extends object>(
+  construct: new (scope: Construct, id: string, props: Props) => Construct, props: NoInfer<Props>, ...variants: Partial<NoInfer<Props>>[]
+): Sample {
   return { construct, props, variants };
 }
 

@@ -34,7 +34,7 @@ export class HelmInstallerRbac extends RbacManifests {
     this.installer = props.installer;
 
     const worst = risks.filter(({ amountsToClusterAdmin }) => amountsToClusterAdmin);
-    addWarnings(this, [...worst.map(({ id, description }) => ({ id, message: `${description} This amounts to cluster-admin.` })), ...warnings]);
+    addWarnings(this, [...worst.map((risk) => ({ id: risk.id, message: `${risk.description} This amounts to cluster-admin.` })), ...warnings]);
   }
 
   /** Applies the objects to a cluster of `aws-eks` or `aws-eks-v2`. If the installer is an IAM role, also adds its access entry. */

@@ -128,7 +128,7 @@ describe('explain', () => {
         'a tag on what exists, and not a tag at creation', JSON.stringify(decoded(session('lbc'), 'ec2:CreateTags', GROUP, fromVersion1)), 'condition-mismatch',
         /^(?!.*CreateAction).*resource's tag elbv2.k8s.aws\/cluster is alpha.*create-tags --resources sg-1 --tags Key=elbv2.k8s.aws\/cluster,Value=alpha/,
       ],
-      ['a list that is already set', denied(session('lbc'), 'ec2:AuthorizeSecurityGroupIngress', GROUP), 'condition-mismatch', /Add sg-1 to `securityGroups`.*aws ec2 create-tags/],
+      ['a list that is already set', denied(session('lbc'), 'ec2:AuthorizeSecurityGroupIngress', GROUP), 'condition-mismatch', /aws ec2 create-tags.*Add sg-1 to `securityGroups`/],
       ['the same without a resource', denied(session('lbc'), 'ec2:AuthorizeSecurityGroupIngress'), 'unknown', /`securityGroups`/],
       ['the same for a symptom', 'create volume: InvalidVolume.NotFound', 'unknown', /`volumeKeys` on Iam\/Volumes must take it in/],
       ['a Helm value', denied(session('ebs'), 'ec2:CreateVolume', ec2Arn('volume/*')), 'condition-mismatch', /`controller.k8sTagClusterId`.*needs no change/],

@@ -47,6 +47,11 @@ test.each(SAMPLES)('the sample $id gets its values, advice, and no wrong cause',
   expect(rootCause === 'rbac' ? null : finding.action ?? action).toBe(action);
 });
 
+test('a group from version 1 of the load balancer controller gets a tagging command', async () => {
+  const message = decoded(session('lbc'), 'ec2:CreateTags', ec2Arn('security-group/sg-1'), { [`${ACCOUNT}:ingress.k8s.aws/cluster`]: 'it\'s' });
+  expect((await findingIn(JSON.stringify(message))).advice).toContain('create-tags --resources sg-1 --tags \'[{"Key":"elbv2.k8s.aws/cluster","Value":"it\'\\\'\'s"}]\'');
+});
+
 describe('what no permission can lift', () => {
   test.each([
     ['with an explicit deny in a service control policy', 'scp', 'organization'],

@@ -3,12 +3,12 @@ import * as path from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { formatYaml } from '../../src/private/yaml';
 import { run } from './run';
 import { ACCOUNT, decoded, denied, ec2Arn, findingIn, findingsIn, SAMPLES, scratch, session } from './samples';
 import { Denials, MAX_GROUPS } from '../../src/cli/log/log';
 import { MAX_RECORD_LENGTH } from '../../src/cli/log/records';
 import { main } from '../../src/cli/main';
+import { formatYaml } from '../../src/private/yaml';
 
 const newFolder = scratch();
 const CALLER = session('alpha-karpenter');

@@ -52,9 +52,15 @@ test('Ctrl-C ends a stream that is still open, and keeps what it gave', async ()
     interrupt.abort();
     await new Promise(() => {});
   }
-  const io = { stdin: following(), stdout: { write: (text: string) => stdout += text }, stderr: { write() {} }, catchInterrupt: () => interrupt.signal };
+  const write = (text: string) => stdout += text;
+  const io = { stdin: following(), stdout: { write }, stderr: { write() {} }, catchInterrupt: () => interrupt.signal };
   expect(await main(['explain'], io)).toBe(130);
   expect(stdout).toContain('Refused: kms:Decrypt');
+});
+
+test('explain skips an empty file among others, with a warning', async () => {
+  expect(await run(['explain', '/dev/null', '-'], 'is not authorized to perform: kms:Decrypt'))
+    .toEqual({ exitCode: 0, stdout: expect.stringContaining('kms:Decrypt'), stderr: 'warning: /dev/null: It is empty.\n' });
 });
 
 test('the command does not load the CDK', async () => {

@@ -97,10 +97,10 @@ describe('YAML', () => {
   });
 
   test.each([
-    ['a dense document', `a: [${'1,'.repeat(1 << 19)}]`, 'over the limit of 250000 YAML tokens'],
-    ['a long quoted text', `a: "${'b'.repeat(1 << 21)}"`, 'over the limit of 250000 YAML tokens'],
+    ['a dense document', `a: [${'1,'.repeat(2 ** 19)}]`, 'over the limit of 250000 YAML tokens'],
+    ['a long quoted text', `a: "${'b'.repeat(2 ** 21)}"`, 'over the limit of 250000 YAML tokens'],
     ['many aliases', `a: [&b 1${',*b'.repeat(13_000)}]`, 'over the limit of 250000 YAML tokens'],
-    ['long texts in many documents', `---\n${'b'.repeat(3 << 20)}\n`.repeat(13), 'over the limit of 2500000 YAML tokens'],
+    ['long texts in many documents', `---\n${'b'.repeat(3 * 2 ** 20)}\n`.repeat(13), 'over the limit of 2500000 YAML tokens'],
   ])('refuses %s before it fills the memory', (_, text, problem) => {
     expect(() => parseYaml(text, 'f')).toThrow(problem);
   });

@@ -2,9 +2,9 @@ import { offersByAction, offersOf } from './catalogue';
 import { Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { describeOffers } from './from-catalogue';
 import { HIDDEN_DEPENDENCIES } from '../../permissions/hidden-dependencies';
+import { listOf } from '../../private/words';
 import { actionsLike } from '../log/activity';
 import { AwsDenial } from '../log/denial';
-import { listOf } from '../../private/words';
 
 const DATA_EVENTS = {
   s3: 'Calls on a bucket\'s contents are only in a trail with data events. The bucket\'s policy or its KMS key may also be what refused.',

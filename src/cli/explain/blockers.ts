@@ -1,8 +1,8 @@
 import { Cause, Diagnosis, nextStep, POLICY_OWNER } from './diagnosis';
 import { Principal } from '../../app-model/model';
 import { appliesTo } from '../../policy/document';
-import { AwsDenial, PolicyType } from '../log/denial';
 import { listOf } from '../../private/words';
+import { AwsDenial, PolicyType } from '../log/denial';
 
 interface Blocker {
   readonly policy: string;

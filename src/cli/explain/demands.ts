@@ -1,6 +1,7 @@
 import { shown } from './diagnosis';
 import { acceptsAnyValue, demandsAbsence, isNegated, requestTagOf, resourceTagOf } from '../../policy/conditions';
 import { Condition } from '../../policy/document';
+import { findOperator } from '../../policy/operators';
 import { ConditionMatch } from '../../policy/statement-match';
 import { listOf } from '../../private/words';
 
@@ -12,8 +13,9 @@ export function demand(condition: Condition): string {
   if (acceptsAnyValue(condition)) {
     return `${subject} is ${demandsAbsence(condition) || isNegated(condition) ? 'absent' : 'present'}`;
   }
-  const verb = (operator.startsWith('ForAllValues:') ? ['holds only', 'never holds'] : ['is', 'is not'])[Number(isNegated(condition))];
-  return `${subject} ${verb} ${listOf(values.map(shown), 'or', 8)}${operator.endsWith('IfExists') ? ' or absent' : ''}`;
+  const { set, ifExists } = findOperator(operator) ?? {};
+  const verb = (set === 'all' ? ['holds only', 'never holds'] : ['is', 'is not'])[Number(isNegated(condition))];
+  return `${subject} ${verb} ${listOf(values.map(shown), 'or', 8)}${ifExists ? ' or absent' : ''}`;
 }
 
 /** A condition that failed, with what the request had instead. */

@@ -1,7 +1,7 @@
 import { Principal } from '../../app-model/model';
 import { shellWord } from '../../private/shell';
-import { AwsDenial } from '../log/denial';
 import { listOf } from '../../private/words';
+import { AwsDenial } from '../log/denial';
 
 export type Cause =
   | 'missing-action' | 'condition-mismatch' | 'resource-mismatch' | 'hidden-dependency' | 'trust' | 'scp' | 'boundary' | 'explicit-deny'

@@ -70,12 +70,17 @@ function diagnose(denial: AwsDenial, assembly: readonly Principal[] | undefined)
       ...onNode,
       cause,
       why: [...hidden?.why ?? [], ...onNode.why],
-      how: [...onNode.how, ...knownFixes(named), ...inThisApp({ ...named, principal: undefined }, identities.filter((other) => other !== identity)), ...hidden?.how.slice(0, 1) ?? []],
+      how: [
+        ...onNode.how,
+        ...knownFixes(named, false),
+        ...inThisApp({ ...named, principal: undefined }, identities.filter((other) => other !== identity)),
+        ...hidden?.how.slice(0, 1) ?? [],
+      ],
     };
   }
   const known = identity && inAssembly(named, identity);
   const diagnosis = isKeyUse ? keyRefused(named, known) : known ?? fromCatalogue(named);
-  const how = [...knownFixes(named), ...diagnosis.how, ...isAssumption(named.action) ? ['The role\'s trust policy must admit the caller as well.'] : []];
+  const how = [...knownFixes(named, known !== undefined), ...diagnosis.how, ...isAssumption(named.action) ? ['The role\'s trust policy must admit the caller as well.'] : []];
   return identity ? { ...diagnosis, how } : withCandidates({ ...diagnosis, how }, named, assembly);
 }
 

@@ -22,7 +22,8 @@ const DEPLOYED = 'This holds if the assembly is what is deployed: `cdk diff` sho
 export function inAssembly(denial: NamedDenial, identity: Principal): Diagnosis {
   const request = requestOf(denial, identity);
   const matches = new RequestMatcher(request).match(identity.statements).filter(({ statement }) => statement.effect === 'Allow');
-  return { ...matches.length === 0 ? actionIsMissing(denial, identity, request) : actionIsGranted(denial, identity, request, matches), who: APP_OWNER };
+  const answer = matches.length === 0 ? actionIsMissing(denial, identity, request) : actionIsGranted(denial, identity, request, matches);
+  return { ...answer, who: APP_OWNER };
 }
 
 /** The denial, with the Deny or the boundary of the assembly that surely refuses it, where the log blames no policy. */

@@ -6,9 +6,13 @@ import { listOf } from '../../private/words';
 
 const [OLD_TAG, NEW_TAG] = ['ingress.k8s.aws/cluster', 'elbv2.k8s.aws/cluster'];
 
-/** What fixes a refusal that users often meet, where no policy shows it. */
-export function knownFixes(denial: NamedDenial): string[] {
-  return [pullThroughCache, subnetDiscovery, adoptionFromVersion1].flatMap((fix) => fix(denial) ?? []);
+/**
+ * What fixes a refusal that users often meet.
+ *
+ * @param hasPolicies whether the caller's statements are at hand, which show a missing tag by themselves
+ */
+export function knownFixes(denial: NamedDenial, hasPolicies: boolean): string[] {
+  return [pullThroughCache, subnetDiscovery, ...hasPolicies ? [] : [adoptionFromVersion1]].flatMap((fix) => fix(denial) ?? []);
 }
 
 function pullThroughCache({ action, principal = '' }: NamedDenial): string | undefined {

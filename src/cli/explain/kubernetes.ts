@@ -1,8 +1,8 @@
 import { Diagnosis, shown } from './diagnosis';
 import { shellWord } from '../../private/shell';
+import { listOf } from '../../private/words';
 import { DEFAULT_SCCS, Scc } from '../../rbac/private/default-sccs';
 import { KubernetesDenial } from '../log/denial';
-import { listOf } from '../../private/words';
 
 const ADMINISTRATOR = 'an administrator of the cluster';
 const DERIVE = 'For a Helm release, `cdk-k8s-least-privilege rbac` and the construct HelmInstallerRbac derive all the rules from the chart.';

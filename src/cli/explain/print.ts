@@ -1,8 +1,8 @@
 import { Explanation } from './explanation';
 import { append } from '../../private/maps';
+import { counted, unique } from '../../private/words';
 import { withoutSession } from '../log/log';
 import { Paint, toJson } from '../terminal';
-import { counted, unique } from '../../private/words';
 
 const LABEL_WIDTH = 13;
 

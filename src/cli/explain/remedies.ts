@@ -7,7 +7,9 @@ import { appliesTo } from '../../policy/document';
 import { Request } from '../../policy/request';
 import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
 import { remedyFor } from '../../preflight/advice/advice';
+import { knownCause } from '../../preflight/advice/known-causes';
 import { NAMING_PROPS } from '../../preflight/advice/props';
+import { Advice } from '../../preflight/advice/remedies';
 import { listOf, unique } from '../../private/words';
 
 /** What to call the value of a key that only a decoded message or the request's parameters would show. */
@@ -32,16 +34,24 @@ export function remedies(request: Request, identity: Principal, fitting: readonl
   };
   const nearMisses = new RequestMatcher(assumed).match(fitting.map(({ statement }) => statement))
     .map((match) => ({ ...match, resource: match.resource ?? (request.resource === undefined ? undefined : false) }));
-  const remedy = remedyFor(identity, assumed, nearMisses);
-  if (!remedy) {
-    return [];
+  const known = knownCause(identity, assumed);
+  const onResource = nearMisses.filter(({ resource }) => resource !== false);
+  const lacksRequestTag = onResource.some(({ conditions }) => conditions.some(({ condition, holds }) => !holds && requestTagOf(condition.key)));
+  const describe = ({ advice, prop, command }: Advice): string[] => [
+    ...prop === undefined ? [shown(advice)] : aboutProp(prop, shown(advice), request.action, identity),
+    ...command === undefined ? [] : [`The command for that: \`${command}\``],
+    ...prop === undefined && command === undefined && lacksRequestTag ? clusterSettings(identity) : [],
+  ];
+  // What meets a statement that the role already has comes before what widens the role.
+  const [meeting, widening] = known ? [known] : [
+    remedyFor({ constructs: [] }, assumed, onResource),
+    remedyFor(identity, assumed, nearMisses.filter(({ resource }) => resource === false)),
+  ];
+  if (!meeting) {
+    return widening ? describe(widening) : [];
   }
-  const advice = shown(remedy.advice);
-  const command = remedy.command === undefined ? [] : [`The command for the tags: \`${remedy.command}\``];
-  const lacksRequestTag = nearMisses.some(({ resource, conditions }) => resource && conditions.some(({ condition, holds }) => !holds && requestTagOf(condition.key)));
-  return remedy.prop === undefined
-    ? [advice, ...command, ...lacksRequestTag && !remedy.command ? clusterSettings(identity) : []]
-    : [...aboutProp(remedy.prop, advice, request.action, identity), ...command];
+  const isOtherWay = widening?.prop !== undefined && widening.prop !== meeting.prop && widening.command === undefined;
+  return [...describe(meeting), ...isOtherWay ? ['Otherwise the role must be widened.', ...describe(widening)] : []];
 }
 
 /** The props that would grant an action, or that list what it is granted on. For a log that does not show the resource. */

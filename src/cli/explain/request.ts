@@ -25,7 +25,7 @@ export function requestOf({ action, resource, principal = '', context }: NamedDe
     resource: resource?.startsWith('arn:') ? arnIn({ ...named, account: owner }, named.service, literal(named.resource)) : resource === '*' ? '*' : undefined,
     context: { ...Object.fromEntries(keys), 'aws:principalaccount': account, ...region && { 'aws:requestedregion': region } },
     // What exists is not being tagged as part of its creation.
-    absentKeys: [...context ? TAG_KEYS : [], ...isExisting(resource) && named.service === 'ec2' ? ['ec2:CreateAction'] : []],
+    absentKeys: [...context ? TAG_KEYS : [], ...isExisting(resource) ? ['ec2:CreateAction', 'elasticloadbalancing:CreateAction'] : []],
     // A stack without an environment is taken to be deployed where the call was made.
     placeholders: { [ACCOUNT]: account, [PARTITION]: named.partition || 'aws', ...region && { [REGION]: region } },
   };

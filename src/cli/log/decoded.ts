@@ -97,7 +97,8 @@ function denialOf({ allowed, explicitDeny, statementId, principal, action, resou
 function fullAction(action: string, resource = ''): string {
   const [operation, service] = action.split(':').reverse();
   const services = service === undefined ? [resource.split(':')[2] ?? 'ec2', 'ec2'] : [service];
-  return services.map((each) => actionFor(each, operation)).find(Boolean) ?? (service === undefined ? onlyActionFor(operation, undefined) : undefined) ?? action;
+  return services.map((each) => actionFor(each, operation)).find(Boolean)
+    ?? (service === undefined ? onlyActionFor(operation, undefined) : undefined) ?? action;
 }
 
 /** EC2 also lists a resource's tags as `ACCOUNT:key`, where people blank the account out. */

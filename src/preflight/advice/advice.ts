@@ -21,7 +21,7 @@ export function adviceFor(principal: Principal, request: Request, decision: Deci
 }
 
 /** The change of props or tags that would allow a request, if there is one. */
-export function remedyFor(principal: Principal, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
+export function remedyFor(principal: Pick<Principal, 'constructs'>, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
   return knownCause(principal, request) ?? remedy(principal, request, nearMisses);
 }
 
@@ -32,7 +32,7 @@ function blocked({ boundaries }: Principal, { verdict, deciding }: Decision<Link
 }
 
 /** The least change of props, and the least change of tags, after which some statement allows the request. */
-function remedy({ constructs }: Principal, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
+function remedy({ constructs }: Pick<Principal, 'constructs'>, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
   const { fill } = new RequestContext(request);
   const arn = fill(request.resource ?? UNKNOWN);
   const offered = new RequestMatcher(request).match<Offer>(constructs.flatMap(({ available }) => available));

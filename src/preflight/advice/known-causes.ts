@@ -33,7 +33,7 @@ const KNOWN_CAUSES: KnownCause[] = [
   },
 ];
 
-export function knownCause({ constructs }: Principal, request: Request): Advice | undefined {
+export function knownCause({ constructs }: Pick<Principal, 'constructs'>, request: Request): Advice | undefined {
   // With `instanceProfiles`, no release is granted the calls on profiles.
   if (constructs.some(({ available }) => available.some((statement) => statement.rationale.inverse && appliesTo(statement, request.action)))) {
     return undefined;

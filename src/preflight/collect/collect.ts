@@ -25,7 +25,8 @@ function awsSection(identities: readonly Principal[], replaced: readonly Replace
   const mainRegion = region.startsWith('cn-') ? 'cn-north-1' : region.startsWith('us-gov-') ? 'us-gov-west-1' : /^\w+-iso/.test(region) ? region : 'us-east-1';
   const inMainRegion = (line: string): string => `(region=${mainRegion}; ${line})`;
   const events = (name: string): string => `from ${name} cloudtrail lookup-events --start-time "$since"${callersQuery(identities, replaced)}`;
-  const stacks = identities.filter(({ statements, name, resource }) => (resource && !name) || statements.some(({ resources }) => resources.some(hasPlaceholder)))
+  const stacks = identities
+    .filter(({ statements, name, resource }) => (resource && !name) || statements.some(({ resources }) => resources.some(hasPlaceholder)))
     .map(({ stack }) => stack).filter(({ parent }) => !parent);
   const hasZones = identities.some(({ statements }) => statements.some(({ actions }) => actions.includes('route53:ChangeResourceRecordSets')));
   return `\n${[

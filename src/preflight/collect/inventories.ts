@@ -1,4 +1,5 @@
 import { Principal } from '../../app-model/model';
+import { resourceTagOf } from '../../policy/conditions';
 import { unique } from '../../private/words';
 
 /** Lines of the script, and the resources or actions in a statement that make them worth running. */
@@ -68,7 +69,7 @@ const DESCRIBED = ['ec2', 'elasticloadbalancing', 'iam', 'autoscaling'];
 export function inventoryLines(identities: readonly Principal[]): string[] {
   const statements = identities.flatMap((identity) => [...identity.statements, ...identity.constructs.flatMap(({ available }) => available)]);
   const texts = statements.flatMap(({ actions, resources }) => [...actions, ...resources]);
-  const tagged = unique(statements.filter(({ conditions }) => conditions.some(({ key }) => /:ResourceTag\//i.test(key)))
+  const tagged = unique(statements.filter(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key)))
     .flatMap(({ actions }) => actions.map((action) => action.split(':')[0])))
     .filter((service) => /^[a-z\d-]+$/.test(service) && !DESCRIBED.includes(service));
   return [

@@ -16,7 +16,7 @@ export function balancerNames(object: KubernetesObject): string[] {
 /** Keeps an existing load balancer, with its listeners and rules, in step with its object. */
 export function manageBalancer({ inventory }: Scene, name: string): NeededRequest[] {
   // A host name has it in lower case.
-  const partsOf = (type: string): Listed[] => inventory.all(type).filter(({ arnName }) => arnName?.length === name.length && arnName.toLowerCase() === name.toLowerCase());
+  const partsOf = (type: string): Listed[] => inventory.all(type).filter(({ arnName }) => arnName?.toLowerCase() === name.toLowerCase());
   const [balancers, listeners] = [partsOf('loadbalancer'), partsOf('listener')];
   if (balancers.length === 0) {
     return undecided(`${ELB}:ModifyLoadBalancerAttributes`, { what: `the load balancer ${name}`, command: 'aws elbv2 describe-load-balancers; aws elb describe-load-balancers' });

@@ -36,8 +36,10 @@ export class KubernetesObjects {
     if (controllers.length === 0) {
       return undefined;
     }
-    const scene = { identity, place, facts, objects: this.store, inventory: new InventoryIndex(facts.resources, place), note: (text: string) => this.noted.add(text) };
-    const needs = controllers.flatMap((controller) => this.settingsOf(controller).flatMap((settings) => this.needsThrough(controller, { ...scene, settings }, identities)));
+    const inventory = new InventoryIndex(facts.resources, place);
+    const scene = { identity, place, facts, objects: this.store, inventory, note: (text: string) => this.noted.add(text) };
+    const needs = controllers.flatMap((controller) => this.settingsOf(controller)
+      .flatMap((settings) => this.needsThrough(controller, { ...scene, settings }, identities)));
     return needs.length > 0 ? needs : undefined;
   }
 

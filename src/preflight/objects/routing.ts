@@ -1,5 +1,6 @@
 import { Principal } from '../../app-model/model';
 import { hasPlaceholder } from '../../policy/text';
+import { groupBy } from '../../private/maps';
 import { memoize } from '../../private/memoize';
 import { Missing } from '../need';
 
@@ -34,9 +35,13 @@ export const clusterExpectedBy = memoize(({ statements }: Principal): string | u
  * @param cluster the one that the object is known to belong to
  */
 export function route(candidates: readonly Principal[], chosen: readonly Principal[], cluster: string | undefined): Route {
-  const narrowed = (all: readonly Principal[], test: (identity: Principal) => boolean): readonly Principal[] => (all.some(test) ? all.filter(test) : all);
   const named = narrowed(candidates, (identity) => cluster !== undefined && clusterExpectedBy(identity) === cluster);
   const identities = narrowed(named, (identity) => chosen.includes(identity));
-  const places = identities.map((identity) => JSON.stringify([identity.stack.stage, identity.stack.account, identity.stack.region, clusterExpectedBy(identity)]));
-  return { identities, doubt: new Set(places).size > 1 ? WHICH_CLUSTER : undefined };
+  const clusters = groupBy(identities, (each) => [each.stack.stage, each.stack.account, each.stack.region, clusterExpectedBy(each)]);
+  return { identities, doubt: clusters.length > 1 ? WHICH_CLUSTER : undefined };
+}
+
+/** Those that pass the test, or all if none does. */
+function narrowed(all: readonly Principal[], test: (identity: Principal) => boolean): readonly Principal[] {
+  return all.some(test) ? all.filter(test) : all;
 }

@@ -47,7 +47,8 @@ function openGroups(scene: Scene, vpcId: string | undefined): NeededRequest[] {
 
   // Without the nodes, any group of the VPC may be theirs, but for those that a controller made for its load balancers.
   const groups = scene.inventory.all('security-group');
-  const isOurs = (group: Description): boolean => hasClusterTag(group) || (scene.cluster !== undefined && group.tags?.[CONTROLLER_TAG] === scene.cluster);
+  const isOurs = (group: Description): boolean => hasClusterTag(group)
+    || (scene.cluster !== undefined && group.tags?.[CONTROLLER_TAG] === scene.cluster);
   const vpcIds = vpcId === undefined ? groups.filter(isOurs).map((group) => group.vpcId) : [vpcId];
   const candidates = groups.filter((group) => vpcIds.includes(group.vpcId) && group.tags?.[CONTROLLER_TAG] === undefined);
   if (candidates.length === 0) {

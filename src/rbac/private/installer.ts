@@ -2,7 +2,6 @@ import type { HelmInstallerRbacProps } from '../helm-installer-props';
 import type { RbacRisk } from '../rbac-risk';
 import { admissionGrants } from './admission-grants';
 import { minimize, toRules } from './grants';
-import { groupBy } from '../../private/maps';
 import { helmGrants } from './helm-grants';
 import { isNamespace } from './kinds';
 import { boundRole, Manifest } from './manifests';
@@ -12,6 +11,7 @@ import { findRisks } from './risks';
 import { roleGrants } from './role-grants';
 import type { Refuse } from './validation';
 import { renderWarnings, unknownRoles, Warning } from './warnings';
+import { groupBy } from '../../private/maps';
 
 /** Namespaces that come with a cluster, or that it reserves. */
 const SYSTEM_NAMESPACE = /^(?:default$|openshift$|kube-|openshift-)/;

@@ -3,8 +3,8 @@ import type { RbacRisk } from '../rbac-risk';
 import { builtInRoleGrants, isBind } from './built-in-roles';
 import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
 import { RbacGrant } from './grants';
-import { groupBy } from '../../private/maps';
 import { RBAC_GROUP } from './manifests';
+import { groupBy } from '../../private/maps';
 
 /** A way to use RBAC for more than managing a release. */
 interface Power {

@@ -1,13 +1,13 @@
 import { PodSecurityLevel, SccChoice } from '../scc-choice';
 import type { SccSelectionProps } from '../scc-selection';
 import { DEFAULT_SCCS, Scc } from './default-sccs';
-import { groupBy } from '../../private/maps';
 import { podSecurityLevel } from './pod-security';
 import { Pod, Setting } from './pods';
 import { renderedObjects } from './release';
 import { label, objectError } from './render';
 import { Demand, demandsOf } from './scc-demands';
 import { checkFlag, checkNamespace, isDnsSubdomain, Refuse } from './validation';
+import { groupBy } from '../../private/maps';
 
 /** Picks an SCC for each service account that runs pods. Pods that require an SCC by name get a choice of their own. */
 export function chooseSccs(props: SccSelectionProps, refuse: Refuse): SccChoice[] {

@@ -1,7 +1,7 @@
 import type { SccChoice } from '../scc-choice';
 import { DEFAULT_SCCS, SCC_ROLE_PREFIX } from './default-sccs';
-import { groupBy } from '../../private/maps';
 import { binding, boundRole, Manifest, Subject } from './manifests';
+import { groupBy } from '../../private/maps';
 
 export type SccUse = Pick<SccChoice, 'namespace' | 'serviceAccountName' | 'scc'>;
 
