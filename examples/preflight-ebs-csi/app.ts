@@ -7,8 +7,8 @@
 //   npx cdk-k8s-least-privilege preflight --replaces ebs-csi-stock=StorageIam/EbsCsi input
 import { App, Validations } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
-import { LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
 import { StorageIamStack } from './stack';
+import { LeastPrivilegeChecks, TfsecChecks } from 'cdk-k8s-least-privilege';
 
 const app = new App();
 Validations.of(app).addPlugins(new TfsecChecks(app), new LeastPrivilegeChecks(app), new AwsSolutionsChecks(app));

@@ -1,11 +1,11 @@
 // Measures the compiled `preflight` on a generated trail, beside a program that only parses the same JSON.
-// Run `npx projen compile`, then `npx projen benchmark:preflight [megabytes]`.
+// npm run benchmark:preflight [-- MEGABYTES]. It needs a compiled tree.
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { App, aws_iam as iam, Stack } from 'aws-cdk-lib';
-import { EbsCsiDriverRole, Identity } from '../../lib';
+import { EbsCsiDriverRole, Identity } from '../../src';
 
 const MEGABYTE = 1024 * 1024;
 const COMMAND = path.join(__dirname, '../../lib/cli/bin.js');

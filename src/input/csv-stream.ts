@@ -64,7 +64,7 @@ export class CsvStream {
       }
       const columns = this.columns ??= cells.map(columnName);
       if (errors.some((error) => error.row === row) || cells.length < columns.length || cells.slice(columns.length).some((cell) => cell !== '')) {
-        throw new InputError(this.source, `This row is cut short or damaged: it should have ${columns.length} cells. Export the table again.`, this.line);
+        throw new InputError(this.source, `This row is cut short or damaged: it should have ${columns.length} cells. Export it again.`, this.line);
       }
       // Joining files repeats the header.
       if (!columns.every((column, index) => cells[index].length < 64 && column === columnName(cells[index]))) {

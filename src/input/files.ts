@@ -17,7 +17,8 @@ export function filesAt(paths: readonly string[]): string[] {
         return [];
       }
       visited.add(identity);
-      return stats.isDirectory() ? fs.readdirSync(file).filter((name) => !CLUTTER.test(name)).sort().flatMap((name) => below(path.join(file, name))) : [file];
+      const names = stats.isDirectory() ? fs.readdirSync(file).filter((name) => !CLUTTER.test(name)) : undefined;
+      return names?.sort().flatMap((name) => below(path.join(file, name))) ?? [file];
     } catch (error) {
       throw readFailure(error, file);
     }

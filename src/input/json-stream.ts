@@ -7,7 +7,7 @@ export type Visit = (value: unknown, line: number) => void;
 /** The members of a top-level object whose lists hold events, and so can be of any length. */
 const LONG_LISTS = ['Records', 'Events', 'events', 'logEvents', 'results'].map((name) => `"${name}":`);
 
-const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = [...'"\\,\n{}[]'].map((character) => character.charCodeAt(0));
+const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\,\n{}[]');
 
 /**
  * Reads JSON values that follow one another, in constant memory. It only finds where a value ends, and `JSON.parse` does the rest:

@@ -106,3 +106,8 @@ const actionTest = memoize((listed: string[]): (action: string) => Truth => {
   return (action) => names.has(action) || wildcards.some((pattern) => matchesPattern(pattern, action))
     || some(unknown, (pattern) => matches(pattern, like(action)));
 });
+
+/** Every text of a statement's resources and conditions, which is where placeholders and policy variables can stand. */
+export function textsOf({ resources, notResources, conditions }: Statement): string[] {
+  return [...resources, ...notResources, ...conditions.flatMap(({ key, values }) => [key, ...values])];
+}

@@ -5,11 +5,12 @@ import { History } from './history/history';
 import { tagKeeper } from './history/tag-keeper';
 import { readInventory } from './inventory/inventory';
 import { KubernetesObjects } from './objects/objects';
-import { fieldsOf, Place } from './place';
+import { Place } from './place';
 import { Replacement } from './replacements';
 import { AppModel, Principal } from '../app-model/model';
 import { eventsIn, hasNextPage } from '../input/cloudtrail/containers';
 import { readDocuments } from '../input/documents';
+import { fieldsOf } from '../policy/arns';
 import { InputError } from '../private/input-error';
 import { textsIn } from '../private/json';
 import { partitionOf } from '../private/partition';
@@ -84,7 +85,8 @@ export class Evidence {
 
   /** Where an identity will be. What its stack leaves open is taken from where most of its calls went, or else from the input's ARNs. */
   public homeOf(identity: Principal): Place {
-    const calls = this.historiesOf(identity).flatMap(({ name, regions }) => regions.map(([region, count]) => [`${region}:${name.account}`, count] as const));
+    const calls = this.historiesOf(identity)
+      .flatMap(({ name, regions }) => regions.map(([region, count]) => [`${region}:${name.account}`, count] as const));
     const [[likeliest] = ['']] = (calls.length > 0 ? calls : [...this.places]).sort((a, b) => b[1] - a[1]);
     const [region, account] = likeliest.split(':');
     const { stack } = identity;

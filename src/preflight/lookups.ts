@@ -1,6 +1,7 @@
 // For each thing that the input may not show, the read-only command that does.
 import { Missing, UNTOLD } from './need';
-import { fieldsOf, lastPartOf, Place } from './place';
+import { lastPartOf, Place } from './place';
+import { fieldsOf } from '../policy/arns';
 import { member } from '../private/json';
 import { shellCommand } from '../private/shell';
 
@@ -44,7 +45,9 @@ function lookUp(arn: string): string {
     return aws(region, 'ec2', command, ...filter ? ['--filters', `Name=${filter},Values=${name}`] : []);
   }
   if (service === 'elasticloadbalancing') {
-    return rest.length === 1 ? aws(region, 'elb', 'describe-tags', '--load-balancer-names', name) : aws(region, 'elbv2', 'describe-tags', '--resource-arns', arn);
+    return rest.length === 1
+      ? aws(region, 'elb', 'describe-tags', '--load-balancer-names', name)
+      : aws(region, 'elbv2', 'describe-tags', '--resource-arns', arn);
   }
   if (service === 'iam') {
     return aws('', 'iam', `get-${type}`, `--${type}-name`, name);

@@ -21,8 +21,8 @@ export interface Reference {
    * - `attachedTo`: the instance behind an attachment's ID.
    * - `groupOfInstance`: the Auto Scaling group of an instance, by the instance's ID.
    */
-  readonly kind: 'role' | 'user' | 'instanceProfile' | 'launchTemplate' | 'roleInProfile' | 'key' | 'serviceKey' | 'keyOfVolume' | 'associated' | 'attachedTo'
-    | 'groupOfInstance';
+  readonly kind: 'role' | 'user' | 'instanceProfile' | 'launchTemplate' | 'roleInProfile' | 'key' | 'serviceKey' | 'keyOfVolume'
+    | 'associated' | 'attachedTo' | 'groupOfInstance';
   readonly name: string;
 }
 

@@ -53,6 +53,9 @@ export interface PreflightResult {
   readonly notes: readonly string[];
 }
 
+/** A ruling, or a doubt that is about no one request. */
+type Counted = Pick<Ruling, 'verdict' | 'count'> & Partial<Ruling>;
+
 const WORST_FIRST: Verdict[] = ['refused', 'unknown', 'allowed'];
 
 /** Gathers rulings. Equal ones are counted, and the allowed ones are one for each action. */
@@ -75,7 +78,8 @@ export class Outcomes {
     return WORST_FIRST.find((verdict) => [...this.byKey.values()].some((outcome) => outcome.verdict === verdict)) ?? 'allowed';
   }
 
-  public add(identity: string | undefined, ruling: Pick<Ruling, 'verdict' | 'count'> & Partial<Ruling>, origin?: () => Partial<Origin>, isMoot = false): void {
+  /** @param isMoot whether the call failed anyway, in a way that leaves nothing to find out */
+  public add(identity: string | undefined, ruling: Counted, origin?: () => Partial<Origin>, isMoot = false): void {
     const { verdict, action, resource, prop, advice, command, count } = ruling;
     if (isMoot && verdict === 'unknown') {
       this.moot += count;

@@ -1,3 +1,4 @@
+import { fieldsOf } from '../policy/arns';
 import { member } from '../private/json';
 
 /** Where a call is made. */
@@ -70,10 +71,9 @@ export function parameterArn(place: Place, name: string): string {
   return arnIn(path.startsWith('aws/service/') ? { ...owner, account: '' } : owner, 'ssm', `parameter/${path}`);
 }
 
-/** The fields of an ARN. Those that a text lacks are empty. */
-export function fieldsOf(arn: string): Place & { readonly service: string; readonly resource: string } {
-  const [, partition = '', service = '', region = '', account = '', ...resource] = arn.split(':');
-  return { partition, service, region, account, resource: resource.join(':') };
+/** A secret's name, without the six characters that end its ARN. */
+export function secretOf(arn: string): string {
+  return fieldsOf(arn).resource.slice('secret:'.length).replace(/-.{6}$/, '');
 }
 
 /** What follows the last slash: a name without its path, or an ID. */

@@ -43,9 +43,9 @@ function judgeIdentity(identity: Principal, evidence: Evidence, outcomes: Outcom
     }
   }
   needs?.forEach(({ requests, origin }) => judge.rule(requests, home).forEach((ruling) => outcomes.add(path, ruling, () => origin)));
-  doubtsAbout(identity, evidence, histories.length > 0 || needs !== undefined)
-    .forEach((advice) => outcomes.add(path, { verdict: 'unknown', advice, count: 1 }));
-  return histories.length === 0 && needs === undefined ? undefined : coverageOf(identity, histories, needs !== undefined, judge.neededProps, evidence);
+  const isConcerned = histories.length > 0 || needs !== undefined;
+  doubtsAbout(identity, evidence, isConcerned).forEach((advice) => outcomes.add(path, { verdict: 'unknown', advice, count: 1 }));
+  return isConcerned ? coverageOf(identity, evidence, needs !== undefined, judge.neededProps) : undefined;
 }
 
 function needsOfObjects(identity: Principal, home: Place, evidence: Evidence): Need[] | undefined {
@@ -69,17 +69,20 @@ function asMadeBy({ pods }: Principal, requests: readonly NeededRequest[]): read
 /** What keeps an identity from being cleared, whatever its requests. */
 function doubtsAbout(identity: Principal, evidence: Evidence, isConcerned: boolean): string[] {
   const { unread = [], boundary } = identity.permissions;
+  const [unreadBoundary] = boundary?.unread ?? [];
   const absent = evidence.history.events === 0 ? [] : evidence.replacements.filter((replacement) => (
     replacement.identity === identity && !evidence.hasCallsBy(replacement)
   ));
   return [
     ...absent.map(({ old }) => `The trail has no call by ${old}. Check the name and the account, or export another period.`),
     ...isConcerned && unread.length > 0 ? [`The assembly does not hold ${listOf(unread)}. A Deny there would refuse more.`] : [],
-    ...isConcerned && boundary?.unread?.length ? [`The assembly does not hold the permissions boundary ${listOf(boundary.unread)}, which may refuse more.`] : [],
+    ...isConcerned && unreadBoundary ? [`The assembly does not hold the permissions boundary ${unreadBoundary}, which may refuse more.`] : [],
   ];
 }
 
-function coverageOf(identity: Principal, histories: readonly CallerHistory[], hasObjects: boolean, needed: ReadonlySet<string>, { app }: Evidence): Coverage {
+function coverageOf(identity: Principal, evidence: Evidence, hasObjects: boolean, needed: ReadonlySet<string>): Coverage {
+  const histories = evidence.historiesOf(identity);
+  const props = unique(identity.constructs.flatMap((construct) => construct.props));
   const sum = (count: (history: CallerHistory) => number): number => histories.reduce((total, history) => total + count(history), 0);
   const calls = sum((history) => history.calls);
   const grants = identity.statements.filter(({ effect }) => effect === 'Allow');
@@ -87,13 +90,13 @@ function coverageOf(identity: Principal, histories: readonly CallerHistory[], ha
   const isTelling = (prop: string): boolean => !NAMING_PROPS.get(prop)?.isScope
     && !grants.some(({ rationale, actions }) => rationale?.prop === prop && (rationale.inverse || actions.some(isUnrecorded)));
   return {
-    identity: app.print(identity.path),
+    identity: evidence.app.print(identity.path),
     callers: histories.map(({ name }) => `${name.kind}/${name.name}`),
     calls,
     alreadyDenied: sum(({ denied }) => denied),
     period: periodOf({ from: Math.min(...histories.map(({ from }) => from)), to: Math.max(...histories.map(({ to }) => to)) }),
     hasObjects,
-    unusedProps: calls === 0 ? [] : unique(identity.constructs.flatMap(({ props }) => props)).filter((prop) => !needed.has(prop) && isTelling(prop)).sort(),
+    unusedProps: calls === 0 ? [] : props.filter((prop) => !needed.has(prop) && isTelling(prop)).sort(),
     unrecordedActions: unique(grants.flatMap(({ actions }) => actions)).filter(isUnrecorded).sort(),
   };
 }

@@ -17,7 +17,8 @@ const IAM_NAME = /^(?:(role|user)\/(?:.*\/)?)?([\w+=,.@-]{1,64})$/;
 /** Reads `OLD=Stack/Construct`. Both sides may hold `=`. */
 export function readReplacement(text: string, app: AppModel): Replacement {
   const fail = (problem: string): never => { throw new InputError(`--replaces ${text}`, problem); };
-  const splits = [...text.matchAll(/=/g)].map(({ index }) => ({ old: text.slice(0, index).trim(), path: text.slice(index + 1).trim().replace(/^\/|\/$/g, '') }));
+  const splits = [...text.matchAll(/=/g)]
+    .map(({ index }) => ({ old: text.slice(0, index).trim(), path: text.slice(index + 1).trim().replace(/^\/|\/$/g, '') }));
   if (splits.length === 0) {
     fail('Give the name or ARN of today\'s role or user, then =, then the path of the construct that replaces it.');
   }
@@ -29,13 +30,13 @@ export function readReplacement(text: string, app: AppModel): Replacement {
       + (choices.length > 0 ? `Name ${listOf(choices.map((choice) => asWritten(choice.path)), 'or', 12)}.` : 'Check --assembly.'));
   }
   const [, kind, name] = IAM_NAME.exec(old) ?? [];
-  const caller = callerNamed(old) ?? (name === undefined ? fail(`${JSON.stringify(old)} is neither the name nor the ARN of a role or a user.`) : { kind, name });
+  const caller = callerNamed(old) ?? (name ? { kind, name } : fail(`${JSON.stringify(old)} is neither the name nor the ARN of a role or a user.`));
   return { old, caller, identity: identities[0] };
 }
 
 /** The principal with this path, or else those of the library's below it. */
 function principalsAt(path: string, { principals }: AppModel): Principal[] {
-  const pathsOf = (principal: Principal): string[] => [principal.path, ...principal.constructs.flatMap((construct) => [construct.path, construct.holderPath])];
+  const pathsOf = (principal: Principal): string[] => [principal.path, ...principal.constructs.flatMap((each) => [each.path, each.holderPath])];
   const exact = principals.filter((principal) => principal.kind !== 'group' && [...pathsOf(principal), principal.resource?.path].includes(path));
   return exact.length > 0 ? exact : principals.filter(({ constructs }) => constructs.some((construct) => construct.path.startsWith(`${path}/`)));
 }

@@ -7,7 +7,6 @@ import * as kms from 'aws-cdk-lib/aws-kms';
 import { arn, asCaller, at, by, event, failed, instance, items, OURS, tagging, volume } from './events';
 import { athena, FORMS } from './forms';
 import { addComponent, assemblyOf, newFolder, preflight, synthesize } from './scenarios';
-import { StorageIamStack } from '../../examples/preflight-ebs-csi/stack';
 import { EbsCsiDriverRole, Identity } from '../../src';
 import { main } from '../../src/cli/main';
 import { eventsIn } from '../../src/input/cloudtrail/containers';
@@ -79,7 +78,7 @@ describe('the input', () => {
   test('meets a limit on what is kept', () => {
     const kept = new History(new Facts(), () => true, (tags) => tags, 2);
     expect(eventsIn(['vol-1', 'vol-1', 'vol-2', 'vol-3'].map(remove))!.map((each) => kept.add(each, 'file')))
-      .toEqual([undefined, undefined, undefined, expect.stringContaining('over 2 distinct requests')]);
+      .toEqual([undefined, undefined, undefined, expect.stringContaining('limit of 2 distinct requests')]);
   });
 });
 
@@ -115,7 +114,8 @@ describe('the exit code', () => {
       interrupt.abort();
     }
     let stdout = '';
-    const io = { stdin: Readable.from(stdin(), { highWaterMark: 0 }), stdout: { write: (more: string) => stdout += more }, stderr: process.stderr, catchInterrupt: () => interrupt.signal };
+    const write = (more: string) => stdout += more;
+    const io = { stdin: Readable.from(stdin(), { highWaterMark: 0 }), stdout: { write }, stderr: { write }, catchInterrupt: () => interrupt.signal };
     expect(await main(['preflight', '--assembly', assemblyOf('ebs-csi'), ...REPLACES], io)).toBe(130);
     expect(stdout).toMatch(/interrupted[^]*\nUNKNOWN/);
   });
@@ -178,7 +178,9 @@ describe('the app', () => {
   const boundary = (stack: Stack, ...statements: iam.PolicyStatementProps[]) => ({
     permissionsBoundary: new iam.ManagedPolicy(stack, 'Boundary', { statements: statements.map((each) => new iam.PolicyStatement({ resources: ['*'], ...each })) }),
   });
-  const withProps = async (props: (stack: Stack) => object, ...trail: object[]) => preflight(synthesize((stack) => driver(stack, props(stack))), { trail }, ...REPLACES);
+  const withProps = async (props: (stack: Stack) => object, ...trail: object[]) => (
+    preflight(synthesize((stack) => driver(stack, props(stack))), { trail }, ...REPLACES)
+  );
 
   test('has a boundary that refuses a grant which no call used', async () => {
     const result = await withProps((stack) => boundary(stack, { actions: ['ec2:*'] }, { effect: iam.Effect.DENY, actions: ['ec2:DeleteSnapshot'] }), read());
@@ -258,6 +260,9 @@ test('--collect prints a script for the old role', async () => {
 
 test('the example is refused, and passes once it has the key that the advice names', async () => {
   const folder = path.join(__dirname, '..', '..', 'examples', 'preflight-ebs-csi');
+  // The example imports the package by its name, which has types only after a compile.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { StorageIamStack } = require(path.join(folder, 'stack'));
   const check = async (context = {}) => {
     const app = new App({ outdir: newFolder(), context });
     new StorageIamStack(app, 'StorageIam', { env: { account: ACCOUNT, region: REGION } });

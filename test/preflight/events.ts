@@ -37,12 +37,14 @@ export const pairs = (tags: Tags) => Object.entries(tags).map(([key, value]) => 
 export const items = (...list: unknown[]) => ({ items: list });
 
 /** Tags on creation, in the style of EC2's older calls. */
-export const tagging = (tags: Tags, ...types: string[]) => ({ tagSpecificationSet: items(...types.map((resourceType) => ({ resourceType, tags: pairs(tags) }))) });
+export const tagging = (tags: Tags, ...types: string[]) => (
+  { tagSpecificationSet: items(...types.map((resourceType) => ({ resourceType, tags: pairs(tags) }))) }
+);
 
 /** The same in the newer style, where one item is no list. */
 export function newTagging(tags: Tags, ...types: string[]) {
   const listed = (list: object[]) => (list.length === 1 ? { ...list[0], tag: 1 } : list.map((item, index) => ({ ...item, tag: index + 1 })));
-  return { TagSpecification: listed(types.map((ResourceType) => ({ ResourceType, Tag: listed(Object.entries(tags).map(([Key, Value]) => ({ Key, Value }))) }))) };
+  return { TagSpecification: listed(types.map((ResourceType) => ({ ResourceType, Tag: listed(Tags(tags).Tags) }))) };
 }
 
 export const createTags = (id: string, tags: Tags, ...more: object[]) => event('ec2:CreateTags', { resourcesSet: items({ resourceId: id }), tagSet: items(...pairs(tags)) }, null, ...more);

@@ -19,7 +19,7 @@ const COLUMNS = ['eventVersion', 'userIdentity', 'eventTime', 'eventSource', 'ev
 
 function table(rows: Record<string, string>[], heading = (name: string) => name, delimiter = ',') {
   return [COLUMNS.map(heading), ...rows.map((each) => COLUMNS.map((name) => each[name]))]
-    .map((cells) => `${cells.map((cell) => (cell ? `"${cell.replaceAll('"', '""')}"` : '')).join(delimiter)}\n`).join('');
+    .map((line) => `${line.map((cell) => (cell ? `"${cell.replaceAll('"', '""')}"` : '')).join(delimiter)}\n`).join('');
 }
 
 function cells(event: any, parameters: (value: unknown) => string) {

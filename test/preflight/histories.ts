@@ -112,6 +112,8 @@ export const HISTORIES: History[] = [
   ['tags from a call that failed', 'ebs-csi', 'unknown', [createTags('vol-1', DISK, by('admin'), failed('Client.DryRunOperation')), deleteVolume()]],
   ['some of the tags', 'ebs-csi', 'unknown', [createTags('vol-1', OURS, by('admin')), deleteVolume()]],
   ['a tag that was removed', 'ebs-csi', 'refused ec2:DeleteVolume', [newVolume(), deleteTags('vol-1', Object.keys(OURS), by('admin')), deleteVolume()]],
+  ['a removal that names another value', 'ebs-csi', 'allowed',
+    [newVolume(), { ...createTags('vol-1', { 'kubernetes.io/cluster/alpha': 'shared' }, by('admin')), eventName: 'DeleteTags' }, deleteVolume()]],
   ['all tags removed', 'ebs-csi', 'refused ec2:DeleteVolume', [deleteTags('vol-1', [], by('admin')), deleteVolume()]],
   ['a tag that was removed afterwards', 'ebs-csi', 'allowed', [newVolume(), deleteVolume(), deleteTags('vol-1', Object.keys(OURS), by('admin'))]],
   ['a volume that was tagged since', 'ebs-csi', 'allowed', [newVolume({}, {}, by('admin')), deleteVolume(), createTags('vol-1', DISK, by('admin')), volume('vol-1', DISK)]],

@@ -4,13 +4,13 @@ import { hiddenBehind } from './hidden';
 import { byConfiguration, grantByHand, propsInPlay, remedies } from './remedies';
 import { requestOf } from './request';
 import { LinkedStatement, Principal } from '../../app-model/model';
+import { fieldsOf } from '../../policy/arns';
 import { resourceTagOf } from '../../policy/conditions';
 import { appliesTo } from '../../policy/document';
 import { evaluate } from '../../policy/evaluate';
 import { Request } from '../../policy/request';
 import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
 import { replacePlaceholders } from '../../policy/text';
-import { fieldsOf } from '../../preflight/place';
 import { listOf, unique } from '../../private/words';
 
 type Answer = Omit<Diagnosis, 'who'>;

@@ -1,10 +1,11 @@
 import { NamedDenial } from './diagnosis';
 import { Principal } from '../../app-model/model';
+import { fieldsOf } from '../../policy/arns';
 import { resourceTagOf } from '../../policy/conditions';
 import { Request } from '../../policy/request';
 import { ACCOUNT, literal, PARTITION, REGION, UNKNOWN } from '../../policy/text';
 import { callerNamed } from '../../preflight/callers';
-import { arnIn, fieldsOf } from '../../preflight/place';
+import { arnIn } from '../../preflight/place';
 
 /** A decoded message lists each of these that the request had. */
 export const TAG_KEYS = ['*:ResourceTag/*', 'aws:RequestTag/*'];

@@ -55,7 +55,7 @@ export const preflight: Subcommand = {
     }
     if (collect) {
       if (command.args.length > 0 || json) {
-        throw new InputError('--collect', 'It prints a script, and takes neither paths nor --json. Run the script, and then give its folder without --collect.');
+        throw new InputError('--collect', 'It prints a script, and takes neither paths nor --json. Run the script, then give its folder.');
       }
       io.stdout.write(collectScript(evidence.identities, evidence.replacements));
       return ExitCode.DONE;
@@ -92,11 +92,13 @@ async function readAll(files: readonly string[], evidence: Evidence, io: Io): Pr
 
 function nothingConcerns({ history, replacements, problems }: Evidence): string {
   const callers = listOf([...history.callers.keys()].map((id) => id.replace(/^(\d*):(.*)/, '$2 of $1')), 'and', 8);
-  const wanted = replacements.length > 0 ? `None is by ${listOf(replacements.map(({ old }) => old), 'or')} in its stack's account` : 'Name the old role with --replaces OLD=Stack/Construct';
+  const wanted = replacements.length > 0
+    ? `None is by ${listOf(replacements.map(({ old }) => old), 'or')} in its stack's account`
+    : 'Name the old role with --replaces OLD=Stack/Construct';
   return [
+    ...[...problems.keys()].slice(0, 5),
     'Nothing in the input concerns any identity of the assembly.',
     history.events === 0 ? 'It has no CloudTrail events, and no Kubernetes objects that their controllers act on.'
       : `It has ${counted(history.events, 'event')}${callers && `, with calls by ${callers}`}. ${wanted}.`,
-    ...[...problems.keys()].slice(0, 5),
   ].join(' ');
 }

@@ -28,7 +28,8 @@ export function resultAsJson({ verdict, outcomes, period, identities, unchecked,
     source: outcome.origin?.source ?? null,
     seenIn: outcome.origin?.what ?? null,
   }));
-  return toJson({ verdict, findings, period: period ?? null, identities: identities.map((each) => ({ ...each, period: each.period ?? null })), unchecked, notes });
+  const judged = identities.map((identity) => ({ ...identity, period: identity.period ?? null }));
+  return toJson({ verdict, findings, period: period ?? null, identities: judged, unchecked, notes });
 }
 
 export function resultAsText({ verdict, outcomes, period, identities, unchecked, notes }: PreflightResult, paint: Paint): string {
@@ -50,8 +51,11 @@ export function resultAsText({ verdict, outcomes, period, identities, unchecked,
 function identityLines(outcomes: readonly Outcome[], coverage: Coverage | undefined, paint: Paint): string[] {
   const groups = new Map<string, Outcome[]>();
   // What no call shows, such as a boundary's limit, has one advice for many actions.
-  outcomes.filter(({ verdict }) => verdict !== 'allowed').forEach((each) => append(groups, `${each.verdict} ${each.origin ? each.action : each.advice}`, each));
+  for (const outcome of outcomes.filter(({ verdict }) => verdict !== 'allowed')) {
+    append(groups, `${outcome.verdict} ${outcome.origin ? outcome.action : outcome.advice}`, outcome);
+  }
   const allowed = outcomes.filter(({ verdict }) => verdict === 'allowed');
+  const requests = allowed.reduce((sum, { count }) => sum + count, 0);
   const { callers = [], calls = 0, alreadyDenied = 0, period, hasObjects, unusedProps = [], unrecordedActions = [] } = coverage ?? {};
   const judged = [
     ...callers.length > 0 ? [`${counted(calls, 'call')} by ${listOf(callers)}${period ? `, ${spanOf(period)}` : ''}`] : [],
@@ -60,7 +64,7 @@ function identityLines(outcomes: readonly Outcome[], coverage: Coverage | undefi
   return [
     ...judged.length > 0 ? [paint(`  Judged on ${judged.join(', and on ')}.`)] : [],
     ...[...groups.values()].flatMap((group) => groupLines(group, paint)),
-    ...allowed.length > 0 ? [`  ${paint('allowed', 'green')}  ${counted(allowed.reduce((sum, { count }) => sum + count, 0), 'request')} for ${counted(allowed.length, 'action')}`] : [],
+    ...allowed.length > 0 ? [`  ${paint('allowed', 'green')}  ${counted(requests, 'request')} for ${counted(allowed.length, 'action')}`] : [],
     ...[
       alreadyDenied > 0 ? `${counted(alreadyDenied, 'more call')} met AccessDenied already, which is no loss.` : '',
       unusedProps.length > 0 ? `Never needed in this period: ${unusedProps.join(', ')}.` : '',

@@ -62,7 +62,8 @@ function listOf(event: TrailEvent | undefined): TrailEvent[] | undefined {
 function unpack(text: string): unknown {
   try {
     return text.startsWith(PACKED)
-      ? text.split(/\s+(?=H4sI)/).map((batch) => JSON.parse(gunzipSync(Buffer.from(batch, 'base64'), { maxOutputLength: MAX_BATCH_BYTES }).toString()))
+      ? text.split(/\s+(?=H4sI)/).map((batch) => gunzipSync(Buffer.from(batch, 'base64'), { maxOutputLength: MAX_BATCH_BYTES }))
+        .map((bytes) => JSON.parse(bytes.toString()))
       : JSON.parse(text);
   } catch {
     return undefined;

@@ -72,8 +72,8 @@ function fromRecord(record: JsonObject): TrailEvent {
     userAgent: textIn(record.userAgent),
     errorCode: textIn(record.errorCode),
     errorMessage: textIn(record.errorMessage),
-    request: record.requestParameters,
-    response: record.responseElements,
+    request: parseCell(record.requestParameters),
+    response: parseCell(record.responseElements),
     ...resourcesIn(record.resources),
     showsErrors: true,
   };

@@ -2,13 +2,13 @@ import { knownCause } from './known-causes';
 import { Advice, ANY_VALUE, Offer, Step, stepsTo } from './remedies';
 import { taggingCommand } from './tagging';
 import { LinkedStatement, Principal } from '../../app-model/model';
+import { fieldsOf } from '../../policy/arns';
 import { requestTagOf, resourceTagOf } from '../../policy/conditions';
 import { Decision } from '../../policy/evaluate';
 import { Request, RequestContext } from '../../policy/request';
 import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
 import { asWritten, hasPlaceholder, REGION, UNKNOWN } from '../../policy/text';
 import { listOf, unique } from '../../private/words';
-import { fieldsOf } from '../place';
 
 type TagStep = Extract<Step, { key: string }>;
 
@@ -63,16 +63,18 @@ function tagAdvice(steps: readonly TagStep[], arn: string, request: Request, isA
   const spelt = (tags: readonly TagStep[]): string => listOf(tags.map(({ key, value }) => (value === ANY_VALUE ? key : `${key}=${value}`)));
   const rival = steps.map((step) => rivalTag(step, request)).find(Boolean);
   if (rival) {
-    return { advice: `It has the tag ${rival}, so it is another cluster's. Give that cluster a role of its own, or correct this cluster's name in the construct.` };
+    return { advice: `It has the tag ${rival}, so it is another cluster's. Give that one its own role, or correct the name in the construct.` };
   }
   if (inRequest.length > 0) {
-    return { advice: `The call must write the tag ${spelt(inRequest)}. Configure the controller to do so: the construct's Helm values do, if it has any.` };
+    return { advice: `The call must write the tag ${spelt(inRequest)}. Configure the controller to, with the construct's Helm values if it has any.` };
   }
-  const hint = /:listener(-rule)?\//.test(arn) && onResource[0].key.startsWith('elbv2.') ? ' The controller does that itself while its feature gate ListenerRulesTagging is on.' : '';
+  const isListener = /:listener(-rule)?\//.test(arn) && onResource[0].key.startsWith('elbv2.');
+  const hint = isListener ? ' The controller does that itself while its feature gate ListenerRulesTagging is on.' : '';
+  const tags = Object.fromEntries(onResource.map(({ key, value }) => [key, value]));
   const own = onResource.some(({ value }) => value === ANY_VALUE) ? `, with a value of your own for ${ANY_VALUE}` : '';
   return {
     advice: `${isAlternative ? 'Or, if' : 'If'} the resource is this cluster's, give it the tag ${spelt(onResource)}${own}.${hint}`,
-    command: hasPlaceholder(arn) || arn.endsWith('/*') ? undefined : taggingCommand(arn, Object.fromEntries(onResource.map(({ key, value }) => [key, value]))),
+    command: hasPlaceholder(arn) || arn.endsWith('/*') ? undefined : taggingCommand(arn, tags),
   };
 }
 
@@ -90,9 +92,12 @@ function rivalTag({ kind, key, value }: TagStep, { context = {} }: Request): str
 function noRemedy({ constructs, kind, stack }: Principal, request: Request, [nearest]: readonly StatementMatch<LinkedStatement>[]): string {
   const { fill, valuesOf } = new RequestContext(request);
   const isWorkload = constructs.some(({ type }) => type === 'WorkloadRole');
-  const ownGrant = `If the call is needed, ${isWorkload ? 'add a Permission with its reason to `permissions`' : `grant it yourself with ${kind}.addToPrincipalPolicy()`}.`;
+  const ownGrant = isWorkload
+    ? 'If the call is needed, add a Permission with its reason to `permissions`.'
+    : `If the call is needed, grant it yourself with ${kind}.addToPrincipalPolicy().`;
   if (nearest === undefined) {
-    return `${constructs.length > 0 && !isWorkload ? `No prop of ${listOf(constructs.map(({ type }) => type), 'or')}` : 'No statement'} grants ${request.action}. `
+    const types = isWorkload ? [] : constructs.map(({ type }) => type);
+    return `${types.length > 0 ? `No prop of ${listOf(types, 'or')}` : 'No statement'} grants ${request.action}. `
       + `Check whether another program shares the old ${kind}. ${ownGrant}`;
   }
   const region = fieldsOf(fill(request.resource ?? '')).region || valuesOf('aws:RequestedRegion')?.[0];

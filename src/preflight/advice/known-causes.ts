@@ -14,7 +14,8 @@ const KARPENTER = /^Karpenter(?!Node)/;
 const KNOWN_CAUSES: KnownCause[] = [
   {
     constructs: KARPENTER,
-    applies: (_, has) => ['Resource', 'Request'].some((kind) => has(`aws:${kind}Tag/karpenter.sh/provisioner-name`) && !has(`aws:${kind}Tag/karpenter.sh/nodepool`)),
+    applies: (_, has) => ['aws:ResourceTag', 'aws:RequestTag']
+      .some((prefix) => has(`${prefix}/karpenter.sh/provisioner-name`) && !has(`${prefix}/karpenter.sh/nodepool`)),
     prop: 'upgradingFrom',
     advice: 'This belongs to a Provisioner, of Karpenter before 0.33. Set `upgradingFrom` to that version until its nodes are gone.',
   },
@@ -23,7 +24,7 @@ const KNOWN_CAUSES: KnownCause[] = [
     applies: ({ action, resource = '' }, has) => /^iam:(Create|Tag)InstanceProfile$/.test(action) && /:instance-profile\/[^/]+_\d+$/.test(resource)
       && has('aws:RequestTag/karpenter.k8s.aws/ec2nodeclass'),
     prop: 'version',
-    advice: 'Karpenter before 1.7 makes instance profiles at the root path. Set `version` to the one that runs, or `upgradingFrom` during an upgrade.',
+    advice: 'Karpenter before 1.7 makes profiles at the root path. Set `version` to the one that runs, or `upgradingFrom` during an upgrade.',
   },
   {
     constructs: KARPENTER,

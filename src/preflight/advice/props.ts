@@ -1,4 +1,5 @@
-import { fieldsOf, lastPartOf } from '../place';
+import { fieldsOf } from '../../policy/arns';
+import { lastPartOf, secretOf } from '../place';
 
 /** A prop that names resources. Any other prop is a switch. */
 export interface NamingProp {
@@ -14,7 +15,6 @@ export interface NamingProp {
 
 const whole = (arn: string): string => arn;
 const bucketOf = (arn: string): string => fieldsOf(arn).resource.split('/')[0];
-const secretOf = (arn: string): string => fieldsOf(arn).resource.slice('secret:'.length).replace(/-.{6}$/, '');
 const logGroupOf = (arn: string): string => fieldsOf(arn).resource.split(':')[1];
 
 const byId = (type: string): NamingProp => ({ admits: new RegExp(`:${type}/`), value: lastPartOf });

@@ -30,7 +30,11 @@ export type Step =
   | { readonly kind: 'resourceTag' | 'requestTag'; readonly key: string; readonly value: string };
 
 /** The values to suggest where a statement takes any. */
-const USUAL_VALUES: [RegExp, string][] = [[/^kubernetes\.io\/cluster\//, 'shared'], [/^ebs\.csi\.aws\.com\/cluster$/, 'true'], [/^k8s\.io\/cluster-autoscaler\//, 'owned']];
+const USUAL_VALUES: [RegExp, string][] = [
+  [/^kubernetes\.io\/cluster\//, 'shared'],
+  [/^ebs\.csi\.aws\.com\/cluster$/, 'true'],
+  [/^k8s\.io\/cluster-autoscaler\//, 'owned'],
+];
 
 /** Stands in a command for a value that only the user knows. */
 export const ANY_VALUE = 'VALUE';
@@ -80,7 +84,8 @@ function naming(prop: string, arn: string): Step | undefined {
 }
 
 function otherVpc(id: string): Step {
-  return { kind: 'prop', prop: 'vpc', text: `The call is in ${id}. If that is the cluster's VPC, set \`vpc\` to it. Otherwise use the subnets and groups of the cluster's.` };
+  const text = `The call is in ${id}. If that is the cluster's VPC, set \`vpc\` to it. Otherwise use the subnets and groups of the cluster's.`;
+  return { kind: 'prop', prop: 'vpc', text };
 }
 
 function meeting({ condition, actual = [] }: ConditionMatch, { construct, rationale }: Offer, fill: (text: string) => string): Step | undefined {
@@ -91,7 +96,8 @@ function meeting({ condition, actual = [] }: ConditionMatch, { construct, ration
   }
   if (tag !== undefined) {
     const values = condition.values.map(fill);
-    const value = acceptsAnyValue(condition) ? USUAL_VALUES.find(([pattern]) => pattern.test(tag))?.[1] ?? ANY_VALUE : values.includes('shared') ? 'shared' : values[0];
+    const usual = USUAL_VALUES.find(([pattern]) => pattern.test(tag))?.[1] ?? ANY_VALUE;
+    const value = acceptsAnyValue(condition) || values.includes(usual) ? usual : values[0];
     const isWanted = (demandsKey(condition) || !acceptsAnyValue(condition)) && !tag.includes('*');
     return isWanted ? { kind: resourceTagOf(key) ? 'resourceTag' : 'requestTag', key: tag, value } : undefined;
   }
@@ -109,7 +115,8 @@ function meeting({ condition, actual = [] }: ConditionMatch, { construct, ration
       return type.startsWith('ExternalDns') ? add('recordTypes') : undefined;
     case 'route53:changeresourcerecordsetsnormalizedrecordnames': {
       const domains = lacking.map((name) => name.replace(/^(\\052|_acme-challenge)\./, ''));
-      return type.startsWith('Ingress') ? add('additionalDomains', domains) : /^(ExternalDns|CertManager)/.test(type) ? add('domainNames', domains) : undefined;
+      const prop = type.startsWith('Ingress') ? 'additionalDomains' : 'domainNames';
+      return /^(Ingress|ExternalDns|CertManager)/.test(type) ? add(prop, domains) : undefined;
     }
     default:
       return undefined;

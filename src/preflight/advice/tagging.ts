@@ -1,6 +1,7 @@
+import { fieldsOf } from '../../policy/arns';
 import { shellCommand } from '../../private/shell';
 import { aws } from '../lookups';
-import { fieldsOf, lastPartOf } from '../place';
+import { lastPartOf, secretOf } from '../place';
 import { Tags } from '../requests';
 
 /** What the AWS CLI's shorthand takes without quoting of its own. */
@@ -19,11 +20,13 @@ export function taggingCommand(arn: string, tags: Tags): string {
         ? aws(region, 'elb', 'add-tags', '--load-balancer-names', name, '--tags', ...pairs())
         : aws(region, 'elbv2', 'add-tags', '--resource-arns', arn, '--tags', ...pairs());
     case 'autoscaling':
-      return aws(region, 'autoscaling', 'create-or-update-tags', '--tags', ...pairs({ ResourceId: name, ResourceType: 'auto-scaling-group', PropagateAtLaunch: false }));
+      return aws(region, 'autoscaling', 'create-or-update-tags', '--tags', ...pairs({
+        ResourceId: name, ResourceType: 'auto-scaling-group', PropagateAtLaunch: false,
+      }));
     case 'iam':
       return shellCommand('aws', 'iam', `tag-${type}`, `--${type}-name`, name, '--tags', ...pairs());
     case 'secretsmanager':
-      return aws(region, 'secretsmanager', 'tag-resource', '--secret-id', resource.slice('secret:'.length).replace(/-.{6}$/, ''), '--tags', ...pairs());
+      return aws(region, 'secretsmanager', 'tag-resource', '--secret-id', secretOf(arn), '--tags', ...pairs());
     default:
       return aws(region, 'resourcegroupstaggingapi', 'tag-resources', '--resource-arn-list', arn, '--tags', JSON.stringify(tags));
   }

@@ -90,7 +90,7 @@ export class Call {
 }
 
 export function isDenial(errorCode: string): boolean {
-  return /Denied|Unauthorized|NotAuthorized|Forbidden|AuthFailure|AuthorizationError|InvalidClientTokenId|UnrecognizedClient|ExpiredToken/i.test(errorCode);
+  return /Denied|Unauthorized|NotAuthorized|Forbidden|AuthFailure|AuthorizationError|ClientTokenId|UnrecognizedClient|ExpiredToken/i.test(errorCode);
 }
 
 /** The tags that EC2 is to give to each type of resource that a call creates. */

@@ -2,6 +2,8 @@ import { Call, tagSpecificationsIn } from './call';
 import { fallbackRequests } from './fallback';
 import { Launch } from './launch';
 import { Creation, Operation, Operations, resourcesOf } from './operation';
+import { iamArn } from '../place';
+import { requestTags, Tags } from '../requests';
 import { COMPUTE } from './operations/compute';
 import { DNS } from './operations/dns';
 import { EC2 } from './operations/ec2';
@@ -11,15 +13,18 @@ import { LOAD_BALANCING } from './operations/load-balancing';
 import { STORAGE } from './operations/storage';
 import { actionFor, prefixFor } from '../../input/cloudtrail/actions';
 import { findAction, isUnscopable } from '../../policy/actions/action-table';
+import { fieldsOf } from '../../policy/arns';
 import { Facts } from '../facts/facts';
 import { NeededRequest, Reference, UNTOLD } from '../need';
-import { fieldsOf, iamArn } from '../place';
-import { requestTags, Tags } from '../requests';
 
 const OPERATIONS: Operations = { ...EC2, ...LOAD_BALANCING, ...IAM, ...KMS, ...COMPUTE, ...DNS, ...STORAGE };
 
 /** Operations that no action is named after, each with the first action that it needs. */
-const ACTIONS: Record<string, string> = { 'kms:ReEncrypt': 'kms:ReEncryptFrom', 'sqs:DeleteMessageBatch': 'sqs:DeleteMessage', 'sqs:SendMessageBatch': 'sqs:SendMessage' };
+const ACTIONS: Record<string, string> = {
+  'kms:ReEncrypt': 'kms:ReEncryptFrom',
+  'sqs:DeleteMessageBatch': 'sqs:DeleteMessage',
+  'sqs:SendMessageBatch': 'sqs:SendMessage',
+};
 
 /** The services that say in `CreateAction` which call the tags come with. */
 const WITH_CREATE_ACTION = ['ec2', 'elasticloadbalancing', 'elasticfilesystem'];
@@ -80,7 +85,10 @@ export function derive(call: Call): Derived {
     ...creates ? creationRequests(call, creates, own) : [],
     ...implies?.(call) ?? [],
   ];
-  return { requests: requests.map((request) => (isUntold(request) ? { ...request, missing: call.unrecorded } : request)), launches: launches?.(call) ?? [] };
+  return {
+    requests: requests.map((request) => (isUntold(request) ? { ...request, missing: call.unrecorded } : request)),
+    launches: launches?.(call) ?? [],
+  };
 }
 
 /** Records what a successful call shows. */
@@ -129,7 +137,8 @@ function tagsOfNew(call: Call, arn: string): Tags {
 
 function removal(tags: Tags): Record<string, string | string[]> {
   const keys = Object.keys(tags);
-  return { ...requestTags(Object.fromEntries(Object.entries(tags).filter(([, value]) => value !== ''))), ...keys.length > 0 && { 'aws:TagKeys': keys } };
+  const withValues = Object.fromEntries(Object.entries(tags).filter(([, value]) => value !== ''));
+  return keys.length > 0 ? { ...requestTags(withValues), 'aws:TagKeys': keys } : {};
 }
 
 /** Facts know IAM's resources by their names, whatever their paths. */

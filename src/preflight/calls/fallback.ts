@@ -1,9 +1,9 @@
 import { Call } from './call';
 import { Action, findAction, isUnscopable, isWrite, ResourceType } from '../../policy/actions/action-table';
+import { fieldsOf } from '../../policy/arns';
 import { matchesPattern } from '../../policy/patterns';
 import { textsIn } from '../../private/json';
 import { NeededRequest, UNTOLD } from '../need';
-import { fieldsOf } from '../place';
 import { requestTags } from '../requests';
 
 /** The actions under which services authorize the tags of a new resource. */
@@ -14,10 +14,11 @@ export function fallbackRequests(call: Call): NeededRequest[] {
   const action = findAction(call.action);
   const missing = { what: `all that IAM checks for ${call.event.name}, an operation that preflight knows only from AWS's list of actions` };
   if (action === undefined) {
-    return [{ action: call.action, resource: UNTOLD, missing, doubt: { what: `the action that authorizes ${call.event.name}, which is not in AWS's list of actions` } }];
+    const doubt = { what: `the action that authorizes ${call.event.name}, which is not in AWS's list of actions` };
+    return [{ action: call.action, resource: UNTOLD, missing, doubt }];
   }
   const given = textsIn(call.event.request);
-  const resources = isUnscopable(action) ? ['*'] : resourcesOf(action, call, [...call.event.resources, ...given].filter((text) => text.startsWith('arn:')));
+  const resources = isUnscopable(action) ? ['*'] : resourcesOf(action, call, [...call.event.resources, ...given]);
   const mayTag = call.isBlind || call.request.names.some((name) => name.includes('tag'));
   const untoldKeys = mayTag ? ['aws:RequestTag/*', 'aws:TagKeys'] : [];
   const requests = resources.map((resource) => ({ action: action.name, resource, context: requestTags(call.tags), untoldKeys, missing }));
@@ -35,9 +36,9 @@ export function fallbackRequests(call: Call): NeededRequest[] {
 }
 
 /** For each type that the call must or seems to name, the ARNs of that type in the record, or else one with untold parts. */
-function resourcesOf({ resourceTypes }: Action, call: Call, arns: readonly string[]): string[] {
-  const found = resourceTypes.map((type) => [...arns.filter((arn) => type.arns.some((form) => matchesPattern(form, arn))), ...byName(type, call)]);
-  const isMentioned = ({ name }: ResourceType): boolean => call.request.names.some((parameter) => parameter.includes(name.replace(/[-_]/g, '').toLowerCase()));
+function resourcesOf({ resourceTypes }: Action, call: Call, texts: readonly string[]): string[] {
+  const found = resourceTypes.map((type) => [...texts.filter((text) => type.arns.some((form) => matchesPattern(form, text))), ...byName(type, call)]);
+  const isMentioned = ({ name }: ResourceType): boolean => call.request.names.some((parameter) => parameter.includes(asParameter(name)));
   const resources = resourceTypes.flatMap((type, index) => (
     found[index].length > 0 ? found[index] : type.isRequired || isMentioned(type) ? type.arns.map((form) => inPlace(form, call, UNTOLD)) : []
   ));
@@ -47,8 +48,13 @@ function resourcesOf({ resourceTypes }: Action, call: Call, arns: readonly strin
 /** The ARN of a type whose only variable is a name that the call gives, as `streamName` does. IAM's ARNs also have a path. */
 function byName({ name, arns: [form] }: ResourceType, call: Call): string[] {
   const { service, resource } = fieldsOf(form ?? '');
-  const names = call.request.texts(`${name.replace(/[-_]/g, '')}Name|${name.replace(/[-_]/g, '')}Id`);
-  return service === 'iam' || resource.split('*').length !== 2 ? [] : names.filter((text) => !text.includes(':')).map((text) => inPlace(form, call, text));
+  const names = call.request.texts(`${asParameter(name)}Name|${asParameter(name)}Id`);
+  const hasOneVariable = service !== 'iam' && resource.split('*').length === 2;
+  return hasOneVariable ? names.filter((text) => !text.includes(':')).map((text) => inPlace(form, call, text)) : [];
+}
+
+function asParameter(type: string): string {
+  return type.replace(/[-_]/g, '').toLowerCase();
 }
 
 function inPlace(form: string, { place }: Call, variable: string): string {

@@ -9,7 +9,9 @@ import { createInEc2, passRoleIn, requestTags, useVolumeKey } from '../requests'
 const [RUN_INSTANCES, CREATE_FLEET] = ['ec2:RunInstances', 'ec2:CreateFleet'];
 
 /** The existing resources on which RunInstances is authorized. */
-const INPUT_TYPES = ['image', 'subnet', 'security-group', 'network-interface', 'snapshot', 'key-pair', 'placement-group', 'capacity-reservation'] as const;
+const INPUT_TYPES = [
+  'image', 'subnet', 'security-group', 'network-interface', 'snapshot', 'key-pair', 'placement-group', 'capacity-reservation',
+] as const;
 
 const SSM_IMAGE = 'resolve:ssm:';
 
@@ -45,7 +47,9 @@ export function launchRequests(launch: Launch, found: FoundTemplate, place: Plac
   const unseen = template && !found.data ? describeLaunchTemplate(place, template) : undefined;
   const whole = found.data ? merged(found.data, launch) : launch;
   const templateArns = template ? [ec2Arn(place, 'launch-template', found.id ?? `lt-${UNTOLD}`)] : [];
-  const onTemplate = (action: string, context = {}): NeededRequest[] => templateArns.map((resource) => ({ action, resource, context, missing: unseen }));
+  const onTemplate = (action: string, context = {}): NeededRequest[] => (
+    templateArns.map((resource) => ({ action, resource, context, missing: unseen }))
+  );
   const creations = (action: string, types: string[]): NeededRequest[] => types.flatMap((type) => (
     createInEc2(action, ec2Arn(place, type, '*'), whole.tags[type])
       // A template that was not seen may add tags.
@@ -115,7 +119,10 @@ function inputRequests(action: string, inputs: LaunchInputs, place: Place): Need
 function unnamedInputs(inputs: LaunchInputs, isComplete: boolean, place: Place): NeededRequest[] {
   const lacks = (type: 'subnet' | 'security-group'): boolean => isComplete && !inputs[type] && !inputs['network-interface'];
   const untold = (type: string, prefix: string): NeededRequest => (
-    { action: RUN_INSTANCES, resource: ec2Arn(place, type, prefix + UNTOLD), missing: { what: `the ID of a ${type.replace('-', ' ')} that the launch used` } }
+    { action: RUN_INSTANCES, resource: ec2Arn(place, type, prefix + UNTOLD), missing: { what: `the ID of a ${type} that the launch used` } }
   );
-  return [...lacks('subnet') ? [untold('subnet', 'subnet-')] : [], ...inputs.groupName || lacks('security-group') ? [untold('security-group', 'sg-')] : []];
+  return [
+    ...lacks('subnet') ? [untold('subnet', 'subnet-')] : [],
+    ...inputs.groupName || lacks('security-group') ? [untold('security-group', 'sg-')] : [],
+  ];
 }

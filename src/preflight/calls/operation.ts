@@ -46,7 +46,7 @@ export type Operations = Record<string, Operation>;
 
 /** Operations of a service, where a key lists the names of those that are alike. */
 export function operationsOf(service: string, byNames: Record<string, Operation>): Operations {
-  return Object.fromEntries(Object.entries(byNames).flatMap(([names, operation]) => names.trim().split(/\s+/).map((name) => [`${service}:${name}`, operation])));
+  return Object.fromEntries(Object.entries(byNames).flatMap(([names, shared]) => names.split(' ').map((name) => [`${service}:${name}`, shared])));
 }
 
 /** An operation that is authorized on existing resources, and on nothing else. */

@@ -87,7 +87,8 @@ const PAIR_MEMBERS = ['key', 'value', 'tagkey', 'tagvalue', 'tag', 'resourceid',
 
 /** The parameters or the answer in a record, without the wrapper that EC2's newer calls put around them. */
 export function parametersIn(value: unknown, operation: string): Parameters {
-  const wrapped = isObject(value) && Object.keys(value).find((key) => /(Request|Response)$/i.test(key) && stemOf(key).startsWith(operation.toLowerCase()));
+  const isWrapper = (key: string): boolean => /(Request|Response)$/i.test(key) && stemOf(key).startsWith(operation.toLowerCase());
+  const wrapped = isObject(value) && Object.keys(value).find(isWrapper);
   return new Parameters(itemsIn(wrapped ? value[wrapped] : value));
 }
 

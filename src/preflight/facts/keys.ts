@@ -1,4 +1,5 @@
-import { fieldsOf, lastPartOf, Place } from '../place';
+import { fieldsOf } from '../../policy/arns';
+import { lastPartOf, Place } from '../place';
 
 /** The aliases of KMS keys, and which keys AWS manages. A key is named by its ID or its ARN. */
 export class Keys {

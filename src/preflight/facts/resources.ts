@@ -1,6 +1,7 @@
 import { KnownTags, TagChange, TagHistory } from './tag-history';
+import { fieldsOf } from '../../policy/arns';
 import { append } from '../../private/maps';
-import { fieldsOf, lastPartOf } from '../place';
+import { lastPartOf } from '../place';
 import { Tags } from '../requests';
 
 /** What an inventory or a call shows of a resource. A member that is absent is not known: no tags is `{}`. */

@@ -1,5 +1,6 @@
 import { Timeline, timelineIn } from './timeline';
-import { fieldsOf, lastPartOf } from '../place';
+import { fieldsOf } from '../../policy/arns';
+import { lastPartOf } from '../place';
 
 /** A role that a call put into a profile or took out of it. */
 interface Move {

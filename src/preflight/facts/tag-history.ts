@@ -13,7 +13,7 @@ export interface Moment {
 /** A call that wrote tags. */
 export interface TagChange extends Moment {
   readonly kind: 'create' | 'tag' | 'untag';
-  /** For `untag`, only the keys count. */
+  /** For `untag`, a value that is not empty removes the tag only if it has that value. */
   readonly tags: Tags;
   /** Whether the resource has no other tags afterwards. */
   readonly isWhole: boolean;
@@ -81,7 +81,9 @@ export class TagHistory {
 }
 
 function applied(before: KnownTags, { kind, tags, isWhole }: TagChange): KnownTags {
-  const written = Object.entries(tags).map(([key, value]): [string, string | null] => [key, kind === 'untag' ? null : value]);
+  const isKept = (key: string, value: string): boolean => kind === 'untag' && value !== '' && (before.tags.get(key) ?? value) !== value;
+  const written = Object.entries(tags).filter(([key, value]) => !isKept(key, value))
+    .map(([key, value]): [string, string | null] => [key, kind === 'untag' ? null : value]);
   if (isWhole) {
     return { tags: new Map(written), isWhole };
   }

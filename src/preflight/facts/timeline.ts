@@ -36,7 +36,7 @@ export class Timeline<Item extends { readonly time: number }> {
 export function countWhile<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
-    const middle = (low + high) >>> 1;
+    const middle = Math.floor((low + high) / 2);
     [low, high] = test(items[middle]) ? [middle + 1, high] : [low, middle];
   }
   return low;

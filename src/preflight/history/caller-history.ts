@@ -1,9 +1,9 @@
 import { remembered } from '../../private/maps';
+import { CallerName } from '../callers';
 import { Call } from '../calls/call';
 import { derive } from '../calls/derive';
 import { Launch } from '../calls/launch';
 import { launchRequests, templateOf } from '../calls/launch-requests';
-import { CallerName } from '../callers';
 import { Facts } from '../facts/facts';
 import { splitAt } from '../facts/timeline';
 import { NeededRequest } from '../need';

@@ -2,9 +2,9 @@ import { CallerHistory } from './caller-history';
 import { TrailEvent } from '../../input/cloudtrail/event';
 import { remembered } from '../../private/maps';
 import { partitionOf } from '../../private/partition';
+import { CallerName, callerNamed } from '../callers';
 import { Call, isDenial } from '../calls/call';
 import { EventKind, kindOf, learn } from '../calls/derive';
-import { CallerName, callerNamed } from '../callers';
 import { Facts } from '../facts/facts';
 import { Tags } from '../requests';
 
@@ -70,7 +70,7 @@ export class History {
       return undefined;
     }
     if (this.entries >= this.maxEntries) {
-      return `The input has over ${this.maxEntries} distinct requests and changes, which is the limit. Filter it as the manual shows, or give a shorter period.`;
+      return `The input is over the limit of ${this.maxEntries} distinct requests and changes. Filter it as the manual shows, or shorten the period.`;
     }
     const isRepeat = history !== undefined && this.isRepeat(event);
     const place = { partition: name.partition, region: event.region!, account: name.account };
@@ -114,10 +114,12 @@ export class History {
 /** Some records of a user's calls have its name and no ARN. */
 function nameOf({ caller: { type, arn, roleArn, userName }, account, region }: TrailEvent): Required<CallerName> | undefined {
   const named = callerNamed(arn ?? roleArn ?? '');
-  return named ?? (type === 'IAMUser' && userName && account ? { partition: partitionOf(region) ?? 'aws', account, kind: 'user', name: userName } : undefined);
+  const isUser = named === undefined && type === 'IAMUser' && userName !== undefined && account !== undefined;
+  return isUser ? { partition: partitionOf(region) ?? 'aws', account, kind: 'user', name: userName } : named;
 }
 
-function lackOf({ time, region, showsErrors, caller: { type, arn, invokedBy }, errorCode }: TrailEvent, name: CallerName | undefined): string | undefined {
+function lackOf(event: TrailEvent, name: CallerName | undefined): string | undefined {
+  const { time, region, showsErrors, caller: { type, arn, invokedBy }, errorCode } = event;
   const isNameless = name === undefined && (type === 'AssumedRole' || type === 'IAMUser' || (type ?? arn ?? invokedBy) === undefined);
   if (isNameless && !isDenial(errorCode ?? '')) {
     return 'the ARN of their caller (userIdentity)';

@@ -1,5 +1,5 @@
 import { acceptsAnyValue, requestTagOf, resourceTagOf } from '../../policy/conditions';
-import { Condition, Statement } from '../../policy/document';
+import { Condition, Statement, textsOf } from '../../policy/document';
 import { hasPlaceholder } from '../../policy/text';
 import { remembered } from '../../private/maps';
 import { UNTOLD } from '../need';
@@ -17,14 +17,16 @@ const OTHER = '\x01';
  */
 export function tagKeeper(statements: readonly Statement[]): (tags: Tags) => Tags {
   const conditions = statements.flatMap((statement) => statement.conditions);
-  const texts = [...statements.flatMap(({ resources, notResources }) => [...resources, ...notResources]), ...conditions.flatMap(({ values }) => values)];
+  const texts = statements.flatMap(textsOf);
   const readsAny = texts.some((text) => /\$\{[^}]*Tag\//i.test(text));
   const tagOf = ({ key }: Condition): string | undefined => (resourceTagOf(key) ?? requestTagOf(key))?.toLowerCase();
 
   /** The only values of a tag that matter, or `'all'`. */
   const namedValues = (key: string): Set<string> | 'all' => {
     const tests = conditions.filter((test) => (tagOf(test) === key.toLowerCase() || hasPlaceholder(tagOf(test) ?? '')) && !isAnyValue(test));
-    const areExact = tests.every(({ operator, values }) => /^String(Not)?Equals(IfExists)?$/.test(operator) && !values.some((value) => /[<$]/.test(value)));
+    const areExact = tests.every(({ operator, values }) => (
+      /^String(Not)?Equals(IfExists)?$/.test(operator) && !values.some((value) => hasPlaceholder(value) || value.includes('${'))
+    ));
     return readsAny || TELLING_KEY.test(key) || !areExact ? 'all' : new Set(['', UNTOLD, ...tests.flatMap(({ values }) => values)]);
   };
 

@@ -1,9 +1,10 @@
+import { fieldsOf } from '../../policy/arns';
 import { Request } from '../../policy/request';
 import { literal, UNKNOWN } from '../../policy/text';
 import { Description } from '../facts/resources';
 import { KnownTags } from '../facts/tag-history';
 import { NeededRequest, UNTOLD } from '../need';
-import { arnIn, fieldsOf, lastPartOf, Place } from '../place';
+import { arnIn, lastPartOf, Place } from '../place';
 
 /** The keys that are worked out for every call that has them, so that any other call lacks them. All others are unknown. */
 export const DERIVED_KEYS = [
@@ -36,7 +37,9 @@ export function iamRequest(needed: NeededRequest, resource: KnownResource, place
     ['aws:ResourceAccount', arn === UNTOLD ? UNTOLD : owner],
     ['aws:SecureTransport', 'true'],
   ]);
-  const setTag = (key: string, value: string | readonly string[]): void => ['aws', service].forEach((prefix) => context.set(`${prefix}:ResourceTag/${key}`, value));
+  const setTag = (key: string, value: string | readonly string[]): void => {
+    context.set(`aws:ResourceTag/${key}`, value).set(`${service}:ResourceTag/${key}`, value);
+  };
   tags.tags.forEach((value, key) => setTag(key, value ?? []));
   if (OWNED.test(arn)) {
     context.set('ec2:Owner', ownerAlias ?? owner);

@@ -1,4 +1,5 @@
 import { AppModel, AppResource, Principal } from '../../app-model/model';
+import { textsOf } from '../../policy/document';
 import { ACCOUNT, PARTITION, placeholdersIn, REGION } from '../../policy/text';
 import { Facts } from '../facts/facts';
 import { aws } from '../lookups';
@@ -14,8 +15,7 @@ export class Deployment {
 
   constructor(private readonly app: AppModel, private readonly principal: Principal, private readonly home: Place, facts: Facts) {
     const { statements, boundary } = principal.permissions;
-    const texts = [...statements, ...boundary?.statements ?? []]
-      .flatMap(({ resources, notResources, conditions }) => [...resources, ...notResources, ...conditions.flatMap(({ key, values }) => [key, ...values])]);
+    const texts = [...statements, ...boundary?.statements ?? []].flatMap(textsOf);
     const deployed = [...new Set(texts.flatMap(placeholdersIn))].map((name) => [name, this.valueOf(name, facts)]).filter(([, value]) => value);
     this.placeholders = { ...Object.fromEntries(deployed), [PARTITION]: home.partition, [REGION]: home.region, [ACCOUNT]: home.account };
   }
@@ -25,7 +25,10 @@ export class Deployment {
     const [resource] = this.app.resourcesNamed(name, this.principal.stack);
     return resource && this.fromId(name, resource) ? {
       what: `${name}, which is known once ${resource.stack.name} is deployed`,
-      command: aws(this.home.region, 'cloudformation', 'describe-stack-resources', '--stack-name', resource.stack.name, '--logical-resource-id', resource.logicalId),
+      command: aws(
+        this.home.region,
+        'cloudformation', 'describe-stack-resources', '--stack-name', resource.stack.name, '--logical-resource-id', resource.logicalId,
+      ),
     } : { what: `${name}, which is known only at deploy time. Synthesize the app with a literal value in its place` };
   }
 

@@ -1,8 +1,8 @@
 import { limitedByBoundary } from './boundary';
 import { hasVpc, iamRequest, isNew, KnownResource } from './context';
 import { Deployment } from './deployment';
-import { Ruling } from './ruling';
 import { Resolved, Resolver } from './resolve';
+import { Answer, Ruling } from './ruling';
 import { AppModel, LinkedStatement, Principal } from '../../app-model/model';
 import { resourceTagOf } from '../../policy/conditions';
 import { Permissions } from '../../policy/document';
@@ -12,7 +12,6 @@ import { Missing as Undecided } from '../../policy/statement-match';
 import { asWritten, replacePlaceholders } from '../../policy/text';
 import { remembered } from '../../private/maps';
 import { adviceFor } from '../advice/advice';
-import { Advice } from '../advice/remedies';
 import { changesTags } from '../calls/derive';
 import { Facts } from '../facts/facts';
 import { KnownTags, TagHistory } from '../facts/tag-history';
@@ -23,6 +22,9 @@ import { Place } from '../place';
 
 /** The calls whose subnets, groups and interfaces must all be in one VPC. */
 const WITHIN_ONE_VPC = ['ec2:RunInstances', 'ec2:CreateNetworkInterface'];
+
+/** What an inventory shows of a resource besides its tags, by the key that reads it. */
+const ATTRIBUTES = new Map([['ec2:vpc', 'VPC'], ['ec2:owner', 'owner']]);
 
 const NO_TAGS: KnownTags = { tags: new Map(), isWhole: true };
 
@@ -72,7 +74,7 @@ export class Judge {
   }
 
   /** Most requests are allowed whatever the ID of their resource, and then one evaluation serves for all that are otherwise equal. */
-  private ruleOn(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Pick<Ruling, 'verdict' | keyof Advice> {
+  private ruleOn(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Answer {
     const [arn] = resolved.arns;
     if (resolved.arns.length === 1 && !needed.caveat && arn.includes('/') && !isNew(needed, arn)) {
       const anyId = arn.slice(0, arn.lastIndexOf('/') + 1) + UNTOLD;
@@ -94,7 +96,7 @@ export class Judge {
     statements.forEach(({ rationale }) => rationale?.prop && this.neededProps.add(rationale.prop));
   }
 
-  private decide(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Pick<Ruling, 'verdict' | keyof Advice> {
+  private decide(needed: NeededRequest, resolved: Resolved, known: Omit<KnownResource, 'arn'>, place: Place): Answer {
     const requests = resolved.arns.map((arn) => iamRequest(needed, { ...known, arn }, place, this.deployment.placeholders));
     const decisions = requests.map((request) => evaluate(this.permissions, request));
     decisions.forEach(({ deciding }) => this.markNeeded(deciding));
@@ -110,7 +112,7 @@ export class Judge {
     return unknown(untold && decisions.some(({ verdict }) => verdict !== decisions[0].verdict) ? [untold, ...missing] : missing);
   }
 
-  private refuse(needed: NeededRequest, resolved: Resolved, request: Request, decision: Decision<LinkedStatement>): Pick<Ruling, 'verdict' | keyof Advice> {
+  private refuse(needed: NeededRequest, resolved: Resolved, request: Request, decision: Decision<LinkedStatement>): Answer {
     const isOwn = needed.advice !== undefined && decision.verdict === 'implicit-deny' && !decision.isByBoundary;
     const advice = isOwn ? { advice: needed.advice, prop: needed.prop } : adviceFor(this.principal, request, decision);
     const [unread] = decision.verdict === 'implicit-deny' && !decision.isByBoundary ? this.principal.permissions.unread ?? [] : [];
@@ -119,12 +121,13 @@ export class Judge {
       return { verdict: 'refused', ...advice };
     }
     const open = unknown([doubt]);
-    return { ...open, prop: advice.prop, advice: needed.resource === UNTOLD ? open.advice : `${open.advice} If the permission is needed: ${advice.advice}` };
+    const ifNeeded = needed.resource === UNTOLD ? '' : ` If the permission is needed: ${advice.advice}`;
+    return { ...open, prop: advice.prop, advice: open.advice + ifNeeded };
   }
 
   private missingFor(item: Undecided, arn: string, untold: Missing | undefined): Missing {
     const { kind, name } = item;
-    const attribute = kind !== 'key' ? undefined : resourceTagOf(name) ? 'tags' : /^ec2:Vpc$/i.test(name) ? 'VPC' : /^ec2:Owner$/i.test(name) ? 'owner' : undefined;
+    const attribute = kind === 'key' && (resourceTagOf(name) ? 'tags' : ATTRIBUTES.get(name.toLowerCase()));
     if (kind === 'placeholder') {
       return this.deployment.missing(name);
     }
@@ -135,7 +138,8 @@ export class Judge {
   }
 
   private vpcOf(requests: readonly NeededRequest[], action: string): string | undefined {
-    const companions = WITHIN_ONE_VPC.includes(action) ? requests.flatMap(({ resource }) => (typeof resource === 'string' && hasVpc(resource) ? resource : [])) : [];
+    const companions = (WITHIN_ONE_VPC.includes(action) ? requests : [])
+      .flatMap(({ resource }) => (typeof resource === 'string' && hasVpc(resource) ? resource : []));
     return companions.map((arn) => this.facts.resources.descriptionOf(arn).vpcId).find(Boolean);
   }
 
@@ -152,7 +156,7 @@ function tagsMet(history: TagHistory | undefined, { action }: NeededRequest, cal
 }
 
 /** One command at a time: the next run says whether more is missing. */
-function unknown(missing: readonly Missing[]): Pick<Ruling, 'verdict' | 'command'> & { advice: string } {
+function unknown(missing: readonly Missing[]): Answer & { advice: string } {
   const { what, command } = missing.find((item) => item.command) ?? missing[0];
   return { verdict: 'unknown', advice: `The input does not show ${what.replaceAll(UNTOLD, '?')}.`, command };
 }

@@ -1,9 +1,10 @@
+import { fieldsOf } from '../../policy/arns';
 import { Facts } from '../facts/facts';
 import { isAwsAlias } from '../facts/keys';
 import { keyOf } from '../facts/resources';
 import { aws, describeResource, listAliases } from '../lookups';
 import { Missing, Reference, UNTOLD } from '../need';
-import { arnIn, ec2Arn, ec2TypeOf, fieldsOf, iamArn, lastPartOf, Place } from '../place';
+import { arnIn, ec2Arn, ec2TypeOf, iamArn, lastPartOf, Place } from '../place';
 
 /** One resource that a request is on. */
 export interface Resolved {
@@ -55,7 +56,7 @@ export class Resolver {
           missing: { what: `the role in the instance profile ${lastPartOf(name)}`, command: aws('', 'iam', 'list-instance-profiles') },
         }];
       case 'launchTemplate':
-        return [this.inEc2(facts.launchTemplates.idOf(place, name, time), 'launch-template', `the ID of the launch template ${name}`, 'describe-launch-templates')];
+        return [this.inEc2(facts.launchTemplates.idOf(place, name, time), 'launch-template', `the ID of ${name}`, 'describe-launch-templates')];
       case 'associated': {
         const [type, command] = name.startsWith('rtbassoc-') ? ['route-table', 'describe-route-tables']
           : name.startsWith('eni-') ? ['network-interface', 'describe-network-interfaces'] : ['elastic-ip', 'describe-addresses'];

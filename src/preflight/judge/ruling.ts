@@ -2,9 +2,13 @@ import { Advice } from '../advice/remedies';
 
 export type Verdict = 'allowed' | 'refused' | 'unknown';
 
-/** The verdict on one request. */
-export interface Ruling extends Partial<Advice> {
+/** A verdict, with what to do about it. */
+export interface Answer extends Partial<Advice> {
   readonly verdict: Verdict;
+}
+
+/** The answer for one request. */
+export interface Ruling extends Answer {
   readonly action: string;
   readonly resource: string;
   readonly count: number;

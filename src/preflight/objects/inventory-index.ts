@@ -1,6 +1,7 @@
+import { fieldsOf } from '../../policy/arns';
 import { append } from '../../private/maps';
 import { Description, Resources } from '../facts/resources';
-import { arnIn, ec2TypeOf, fieldsOf, Place } from '../place';
+import { arnIn, ec2TypeOf, Place } from '../place';
 
 export const ELB = 'elasticloadbalancing';
 

@@ -95,7 +95,10 @@ describe.each(readRecordings().map((recording) => [recording.name, recording.cal
       learn(call, facts);
       // No answer says which template got which ID, so any of the recording's may be the one with an ID. A name may be used again.
       const tries = (derive(call).launches.some(({ template }) => template) ? templates : [{}]).map((guess) => differences(recorded, requestsOf(
-        call, facts, ({ template }) => ([guess, ...templates].find((made) => template?.name && made.LaunchTemplateName === template.name) ?? guess).LaunchTemplateData,
+        call,
+        facts,
+        ({ template }) => ([guess, ...templates].find((made) => template?.name && made.LaunchTemplateName === template.name) ?? guess)
+          .LaunchTemplateData,
       )));
       return tries.sort((a, b) => a.length - b.length)[0];
     });

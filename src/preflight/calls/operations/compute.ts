@@ -1,5 +1,6 @@
+import { fieldsOf } from '../../../policy/arns';
 import { NeededRequest, UNTOLD } from '../../need';
-import { arnIn, fieldsOf, lastPartOf } from '../../place';
+import { arnIn, lastPartOf } from '../../place';
 import { passRole } from '../../requests';
 import { Call } from '../call';
 import { Launch, testLaunches } from '../launch';
@@ -49,7 +50,11 @@ const triesNodeTemplate = ({ request }: Call): Launch[] => testLaunches(request.
 
 export const COMPUTE: Operations = {
   ...operationsOf('autoscaling', {
-    'CreateAutoScalingGroup': { creates: { arn: GROUP }, launches: triesTemplates, implies: passes('lifecycleHookSpecificationList.roleARN', 'autoscaling') },
+    'CreateAutoScalingGroup': {
+      creates: { arn: GROUP },
+      launches: triesTemplates,
+      implies: passes('lifecycleHookSpecificationList.roleARN', 'autoscaling'),
+    },
     'UpdateAutoScalingGroup': { on: [GROUP], launches: triesTemplates },
     'PutLifecycleHook': { on: [GROUP], implies: passes('roleARN', 'autoscaling') },
     'DeleteAutoScalingGroup SetDesiredCapacity StartInstanceRefresh CancelInstanceRefresh SuspendProcesses ResumeProcesses': on(GROUP),
@@ -69,13 +74,17 @@ export const COMPUTE: Operations = {
     'UpdateAddon': { on: [ADD_ON], implies: passes('serviceAccountRoleArn', 'eks') },
     'DescribeAddon DeleteAddon': on(ADD_ON),
     'CreateAccessEntry': child(ACCESS_ENTRY),
-    'DescribeAccessEntry UpdateAccessEntry DeleteAccessEntry AssociateAccessPolicy DisassociateAccessPolicy ListAssociatedAccessPolicies': on(ACCESS_ENTRY),
+    'DescribeAccessEntry UpdateAccessEntry DeleteAccessEntry': on(ACCESS_ENTRY),
+    'AssociateAccessPolicy DisassociateAccessPolicy ListAssociatedAccessPolicies': on(ACCESS_ENTRY),
     'TagResource': { on: [TAGGED], tags: 'tag' },
     'UntagResource': { on: [TAGGED], tags: 'untag' },
   }),
   ...operationsOf('eks-auth', { AssumeRoleForPodIdentity: on(CLUSTER) }),
   ...operationsOf('arc-zonal-shift', {
-    GetManagedResource: { on: ['*'], context: (call) => ({ 'arc-zonal-shift:ResourceIdentifier': fromUrl(call.text('resourceIdentifier') ?? UNTOLD) }) },
+    GetManagedResource: {
+      on: ['*'],
+      context: (call) => ({ 'arc-zonal-shift:ResourceIdentifier': fromUrl(call.text('resourceIdentifier') ?? UNTOLD) }),
+    },
   }),
   ...operationsOf('ecr', {
     'BatchGetImage GetDownloadUrlForLayer BatchCheckLayerAvailability BatchImportUpstreamImage CreateRepository': on((call) => [

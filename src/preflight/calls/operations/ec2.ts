@@ -32,14 +32,17 @@ function on(...types: (string | Target)[]): Operation {
 
 /** @param id where the answer has the new ID */
 function creates(type: string, id: string, ...parents: (string | Target)[]): Operation {
-  const creation: Creation = { arn: ({ place }) => [ec2Arn(place, type, '*')], made: ec2(`${type}?`, id.replace(/^|\|/g, '$&response.')), taggedBy: 'ec2:CreateTags' };
+  const creation: Creation = { arn: ({ place }) => [ec2Arn(place, type, '*')], made: ec2(`${type}?`, `response.${id}`), taggedBy: 'ec2:CreateTags' };
   return { ...on(...parents), creates: creation };
 }
 
 /** The same for a resource that is made in a VPC. */
 function createsInVpc(type: string, id: string): Operation {
   const operation = creates(type, id, 'vpc');
-  return { ...operation, shows: (call, facts) => call.response.texts(id).forEach((made) => facts.resources.see(made, { vpcId: call.text('vpcId') })) };
+  return {
+    ...operation,
+    shows: (call, facts) => call.response.texts(id).forEach((made) => facts.resources.see(made, { vpcId: call.text('vpcId') })),
+  };
 }
 
 function tagged(call: Call): string[] {
@@ -52,7 +55,7 @@ const TEMPLATE: Target = (call) => (call.text('launchTemplateId|response.launchT
   ? named('launchTemplate', 'launchTemplateName')(call)
   : ec2('launch-template', 'launchTemplateId|response.launchTemplate.launchTemplateId')(call));
 
-const ADDRESS: Target = (call) => (call.text('allocationId') === undefined ? named('associated', 'associationId|publicIp')(call) : ec2('elastic-ip')(call));
+const ADDRESS: Target = (call) => (call.text('allocationId') ? ec2('elastic-ip') : named('associated', 'associationId|publicIp'))(call);
 
 function namedKey(call: Call): NeededRequest[] {
   // The grant is taken when the volume is attached.
@@ -88,7 +91,10 @@ export const EC2: Operations = operationsOf('ec2', {
     ...on('instance', 'security-group?'),
     context: (call) => ({ 'ec2:Attribute': call.text('attribute') ?? attributeIn(call) }),
   },
-  'AssociateIamInstanceProfile': { ...on('instance'), implies: (call) => call.texts('iamInstanceProfile.arn|iamInstanceProfile.name').map(passRoleIn) },
+  'AssociateIamInstanceProfile': {
+    ...on('instance'),
+    implies: (call) => call.texts('iamInstanceProfile.arn|iamInstanceProfile.name').map(passRoleIn),
+  },
   'CreateLaunchTemplate': { ...creates('launch-template', 'launchTemplate.launchTemplateId'), shows: showsTemplate },
   'CreateLaunchTemplateVersion': { ...on(TEMPLATE), shows: showsTemplate },
   'ModifyLaunchTemplate': { ...on(TEMPLATE), shows: showsTemplate },

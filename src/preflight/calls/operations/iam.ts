@@ -8,7 +8,9 @@ import { named, on, Operation, Operations, operationsOf, Target } from '../opera
 const ROLE = named('role', 'roleName');
 const PROFILE: Target = (call) => (
   // IAM knows no path for a profile that does not exist.
-  call.event.errorCode?.includes('NoSuchEntity') ? [newArn(call, 'instance-profile', 'instanceProfileName')] : named('instanceProfile', 'instanceProfileName')(call)
+  call.event.errorCode?.includes('NoSuchEntity')
+    ? [newArn(call, 'instance-profile', 'instanceProfileName')]
+    : named('instanceProfile', 'instanceProfileName')(call)
 );
 
 /** A call that names no user is about the caller. */

@@ -6,7 +6,8 @@ import { Operation, Operations, operationsOf } from '../operation';
 
 /** The services that use a key as the caller, by a key of the encryption context that each sends. */
 const CONTEXT_KEYS = { 'aws:ebs:id': 'ec2', 'aws:s3:arn': 's3', 'SecretARN': 'secretsmanager', 'PARAMETER_ARN': 'ssm', 'aws:sqs:arn': 'sqs' };
-const CONTEXTS = 'encryptionContext|sourceEncryptionContext|destinationEncryptionContext|constraints.encryptionContextSubset|constraints.encryptionContextEquals';
+const CONTEXTS = 'encryptionContext|sourceEncryptionContext|destinationEncryptionContext'
+  + '|constraints.encryptionContextSubset|constraints.encryptionContextEquals';
 
 /** The record lists the key's ARN, whatever the call named. ReEncrypt lists its source and then its destination. */
 function keyAt(position: 0 | -1, paths: string): (call: Call) => Reference[] {

@@ -1,5 +1,6 @@
 import { Facts } from '../../facts/facts';
 import { NeededRequest } from '../../need';
+import { arnIn } from '../../place';
 import { Call } from '../call';
 import { Creation, on, Operation, Operations, operationsOf, resourcesOf, Target } from '../operation';
 
@@ -9,6 +10,8 @@ const ELB = 'elasticloadbalancing';
 const BALANCER = `${ELB}:loadbalancer/{loadBalancerArn|loadBalancerName}`;
 const [LISTENER, RULE, TARGET_GROUP] = [`${ELB}:listener/{listenerArn}`, `${ELB}:listener-rule/{ruleArn}`, `${ELB}:targetgroup/{targetGroupArn}`];
 const TAGGED = `${ELB}:loadbalancer/{resourceArns|loadBalancerNames}`;
+
+const taggedBy = `${ELB}:AddTags`;
 
 const KINDS: Record<string, string> = { application: 'app', network: 'net', gateway: 'gwy' };
 
@@ -20,7 +23,7 @@ const NEW_BALANCER: Target = (call) => resourcesOf(
 /** A listener's ARN goes on from its load balancer's, and a rule's from its listener's. */
 function below(parent: string, type: string, made: string): Creation {
   const arn: Target = (call) => resourcesOf(parent, call).map((resource) => `${String(resource).replace(/:\w+\//, `:${type}/`)}/*`);
-  return { arn, made: `?{response.${made}}`, taggedBy: `${ELB}:AddTags`, isChild: true };
+  return { arn, made: `?{response.${made}}`, taggedBy, isChild: true };
 }
 
 function readsUserPools({ request }: Call): NeededRequest[] {
@@ -40,15 +43,16 @@ export const LOAD_BALANCING: Operations = {
     'AddTags': { on: [TAGGED], tags: 'tag' },
     'RemoveTags': { on: [TAGGED], tags: 'untag' },
     'CreateLoadBalancer': {
-      creates: { arn: NEW_BALANCER, made: `?${ELB}:loadbalancer/{response.loadBalancers.loadBalancerArn|loadBalancerName}`, taggedBy: `${ELB}:AddTags` },
+      creates: { arn: NEW_BALANCER, made: `?${ELB}:loadbalancer/{response.loadBalancers.loadBalancerArn|loadBalancerName}`, taggedBy },
       shows: showsVpc,
     },
-    'CreateTargetGroup': { creates: { arn: `${ELB}:targetgroup/{name}/*`, made: '?{response.targetGroups.targetGroupArn}', taggedBy: `${ELB}:AddTags` } },
+    'CreateTargetGroup': { creates: { arn: `${ELB}:targetgroup/{name}/*`, made: '?{response.targetGroups.targetGroupArn}', taggedBy } },
     'CreateListener': { on: [BALANCER], creates: below(BALANCER, 'listener', 'listeners.listenerArn'), implies: readsUserPools },
     'CreateRule': { on: [LISTENER], creates: below(LISTENER, 'listener-rule', 'rules.ruleArn'), implies: readsUserPools },
     'ModifyListener': { on: [LISTENER], implies: readsUserPools },
     'ModifyRule': { on: [RULE], implies: readsUserPools },
-    'DeleteLoadBalancer ModifyLoadBalancerAttributes ModifyCapacityReservation ModifyIpPools SetIpAddressType SetSecurityGroups SetSubnets': on(BALANCER),
+    'DeleteLoadBalancer ModifyLoadBalancerAttributes ModifyCapacityReservation ModifyIpPools': on(BALANCER),
+    'SetIpAddressType SetSecurityGroups SetSubnets': on(BALANCER),
     'ApplySecurityGroupsToLoadBalancer AttachLoadBalancerToSubnets DetachLoadBalancerFromSubnets ConfigureHealthCheck': on(BALANCER),
     'CreateLoadBalancerListeners DeleteLoadBalancerListeners SetLoadBalancerListenerSSLCertificate CreateLoadBalancerPolicy': on(BALANCER),
     'SetLoadBalancerPoliciesForBackendServer SetLoadBalancerPoliciesOfListener': on(BALANCER),
@@ -69,7 +73,9 @@ export const LOAD_BALANCING: Operations = {
   ...operationsOf('shield', {
     'CreateProtection': on('*'),
     // A protection that is looked up by what it protects has no ID in the request.
-    'DescribeProtection DeleteProtection': on((call) => resourcesOf(`shield::protection/${call.text('protectionId') ? '{protectionId}' : '*'}`, call)),
+    'DescribeProtection DeleteProtection': on((call) => [
+      arnIn({ ...call.place, region: '' }, 'shield', `protection/${call.text('protectionId') ?? '*'}`),
+    ]),
   }),
   ...operationsOf('acm', { DescribeCertificate: on('acm:certificate/{certificateArn}') }),
   ...operationsOf('cognito-idp', { DescribeUserPoolClient: on('cognito-idp:userpool/{userPoolId}') }),

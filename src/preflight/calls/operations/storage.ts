@@ -10,15 +10,17 @@ const OBJECT = `${BUCKET}/{key}`;
 /** A bucket's ARN has no account. One whose owner the record does not give counts as the caller's. */
 const OWNER: Operation['context'] = ({ event }) => ({ 'aws:ResourceAccount': event.resourceAccount });
 
+const ON_BUCKET: Operation = { on: [BUCKET], context: OWNER };
+
 function withUpload(call: Call): NeededRequest[] {
-  // Even an empty header counts.
-  const tagging = Object.keys(call.request.raw ?? {}).some((name) => /^(x-amz-)?tagging$/i.test(name)) ? resourcesOf(OBJECT, call) : [];
+  const tagging = call.text('x-amz-tagging|tagging') === undefined ? [] : resourcesOf(OBJECT, call);
   const viaS3 = { 'kms:ViaService': `s3.${call.place.region}.amazonaws.com` };
   return [
     ...tagging.map((resource) => ({ action: 's3:PutObjectTagging', resource })),
     ...call.texts('x-amz-server-side-encryption-aws-kms-key-id|sseKmsKeyId')
       .map((name): NeededRequest => ({ action: 'kms:GenerateDataKey', resource: { kind: 'serviceKey', name }, context: viaS3 })),
-    ...call.texts('x-amz-copy-source').map((source) => ({ action: 's3:GetObject', resource: `arn:${call.place.partition}:s3:::${source.replace(/^\//, '')}` })),
+    ...call.texts('x-amz-copy-source')
+      .map((source) => ({ action: 's3:GetObject', resource: `arn:${call.place.partition}:s3:::${source.replace(/^\//, '')}` })),
   ];
 }
 
@@ -32,7 +34,9 @@ const parameter = (paths: string): Target => (call) => (call.text(paths) === und
   .map((name) => parameterArn(call.place, name));
 
 /** SSM's tag calls also serve documents and others. */
-const TAGGED_IN_SSM: Target = (call) => (call.text('resourceType') === 'Parameter' ? resourcesOf(parameter('resourceId'), call) : resourcesOf('ssm:{}', call));
+const TAGGED_IN_SSM: Target = (call) => (
+  call.text('resourceType') === 'Parameter' ? resourcesOf(parameter('resourceId'), call) : [arnIn(call.place, 'ssm', UNTOLD)]
+);
 
 const QUEUE: Target = (call) => {
   const [name, account] = call.text('queueUrl')?.split('/').reverse() ?? [call.text('queueName'), call.text('queueOwnerAWSAccountId')];
@@ -47,7 +51,10 @@ const IN_EFS: Target = (call) => resourcesOf(
   call.text('accessPointId') ? ACCESS_POINT : call.text('fileSystemId') ? FILE_SYSTEM : 'elasticfilesystem:file-system/*',
   call,
 );
-const TAGGED_IN_EFS: Target = (call) => resourcesOf(`elasticfilesystem:${call.text('resourceId')?.startsWith('fsap-') ? 'access-point' : 'file-system'}/{resourceId}`, call);
+const TAGGED_IN_EFS: Target = (call) => resourcesOf(
+  `elasticfilesystem:${call.text('resourceId')?.startsWith('fsap-') ? 'access-point' : 'file-system'}/{resourceId}`,
+  call,
+);
 
 /** The tagging API writes tags through each service, which may record a call of its own. */
 function retags(kind: 'tag' | 'untag'): Operation['shows'] {
@@ -61,11 +68,11 @@ function retags(kind: 'tag' | 'untag'): Operation['shows'] {
 
 export const STORAGE: Operations = {
   ...operationsOf('s3', {
-    'CreateBucket DeleteBucket ListBucketMultipartUploads GetBucketLocation GetBucketTagging PutBucketTagging': { on: [BUCKET], context: OWNER },
-    'GetBucketAcl PutBucketAcl GetBucketPolicy PutBucketPolicy GetBucketPublicAccessBlock PutBucketPublicAccessBlock': { on: [BUCKET], context: OWNER },
-    'GetEncryptionConfiguration PutEncryptionConfiguration GetLifecycleConfiguration PutLifecycleConfiguration': { on: [BUCKET], context: OWNER },
-    'GetAccelerateConfiguration GetBucketCORS GetBucketLogging GetBucketObjectLockConfiguration GetBucketRequestPayment': { on: [BUCKET], context: OWNER },
-    'GetBucketVersioning GetBucketWebsite GetReplicationConfiguration': { on: [BUCKET], context: OWNER },
+    'CreateBucket DeleteBucket ListBucketMultipartUploads GetBucketLocation GetBucketTagging PutBucketTagging': ON_BUCKET,
+    'GetBucketAcl PutBucketAcl GetBucketPolicy PutBucketPolicy GetBucketPublicAccessBlock PutBucketPublicAccessBlock': ON_BUCKET,
+    'GetEncryptionConfiguration PutEncryptionConfiguration GetLifecycleConfiguration PutLifecycleConfiguration': ON_BUCKET,
+    'GetAccelerateConfiguration GetBucketCORS GetBucketLogging GetBucketObjectLockConfiguration GetBucketRequestPayment': ON_BUCKET,
+    'GetBucketVersioning GetBucketWebsite GetReplicationConfiguration': ON_BUCKET,
     'ListBucket ListBucketVersions': { on: [BUCKET], context: (call) => ({ ...OWNER!(call), 's3:prefix': call.text('prefix') }) },
     'GetObject GetObjectVersion DeleteObject DeleteObjectVersion AbortMultipartUpload ListMultipartUploadParts': { on: [OBJECT], context: OWNER },
     'GetObjectAcl PutObjectAcl GetObjectTagging PutObjectTagging': { on: [OBJECT], context: OWNER },
@@ -96,7 +103,11 @@ export const STORAGE: Operations = {
   ...operationsOf('elasticfilesystem', {
     'DescribeAccessPoints DescribeFileSystems DescribeMountTargets': on(IN_EFS),
     'CreateAccessPoint': {
-      creates: { arn: FILE_SYSTEM, made: '?elasticfilesystem:access-point/{response.accessPointArn|response.accessPointId}', taggedBy: 'elasticfilesystem:TagResource' },
+      creates: {
+        arn: FILE_SYSTEM,
+        made: '?elasticfilesystem:access-point/{response.accessPointArn|response.accessPointId}',
+        taggedBy: 'elasticfilesystem:TagResource',
+      },
     },
     'DeleteAccessPoint': on(ACCESS_POINT),
     'TagResource': { on: [TAGGED_IN_EFS], tags: 'tag' },
