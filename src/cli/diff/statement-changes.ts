@@ -49,12 +49,11 @@ function describePrincipal({ type, id }: PrincipalEntry): string {
 
 /** Parts of one statement have the same tests in the same order, so their values can be put together again. */
 function conditionsOf(parts: readonly Traced[]): string[] {
-  const [{ conditions, hasUnknownConditions, onlyIf = [] }] = parts;
+  const [{ conditions, onlyIf = [] }] = parts;
   return [
     ...conditions.map((condition, index) => (
       describeCondition({ ...condition, values: unique(parts.flatMap((part) => part.conditions[index].values)) })
     )),
-    ...hasUnknownConditions ? ['conditions that are known only at deploy time hold'] : [],
     ...onlyIf.map(describeClause),
   ];
 }

@@ -124,6 +124,7 @@ test.each<[string, object, object]>([
   ['another principal of an access entry', entry({}, 'a'), entry({}, 'b')],
   ['the other branch of Fn::If', R([ifProd(read)]), R([ifProd({ Ref: 'AWS::NoValue' }, read)])],
   ['another default of a parameter', ...[A, B].map((Default) => ({ Parameters: { Target: { Type: 'String', Default } }, ...R([allow(GET, { Ref: 'Target' })]) })) as [object, object]],
+  ['other conditions from a parameter', ...['X', 'Y'].map((Ref) => ({ Parameters: { [Ref]: { Type: 'String' } }, ...R([allow(GET, A, { Ref })]) })) as [object, object]],
   ['other statements from a parameter', ...['X', 'Y'].map((Ref) => ({ Parameters: { [Ref]: { Type: 'String' } }, ...R([{ Ref }]) })) as [object, object]],
 ])('%s is wider both ways', (_, first, second) => {
   expect(bothWays(first, second)).toEqual(['wider', 'wider']);
