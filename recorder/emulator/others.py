@@ -5,6 +5,7 @@ from .account import Account
 from .corrections import accept, answers, corrects
 
 accept("autoscaling", "CompleteLifecycleAction", "RecordLifecycleActionHeartbeat")
+accept("waf-regional", "GetWebACLForResource")
 # With a subscription the load balancer controller makes the most calls.
 answers("shield", "GetSubscriptionState", {"SubscriptionState": "ACTIVE"})
 

@@ -33,7 +33,7 @@ class Gate:
                 time.sleep(LONG_POLL_SECONDS)
             with self.lock:
                 return self._answer(exchange, request)
-        except Exception as error:  # A call that was not judged must fail the run, whatever the cause.
+        except Exception as error:  # A call that was not judged or answered must fail the run, whatever the cause.
             self._journal.fault(f"Cannot judge or answer {request.method} {request.url}: {error}", traceback.format_exc())
             return Response(400, {}, b"")
 
@@ -54,5 +54,6 @@ class Gate:
         if corrected is not None:
             return exchange.response(corrected)
         response = Response(*self._emulator.forward(request))
-        # An SDK would retry a crash of the emulator for minutes.
-        return exchange.response(AwsError("EmulatorFailed", exchange.call.operation)) if response.status >= 500 else response
+        if response.status >= 500:
+            raise NotImplementedError(f"moto fails on {exchange.call.operation}. Add a correction to recorder/emulator.")
+        return response

@@ -3,6 +3,8 @@
 The driver takes the flags of external-dns. Its task is the list of endpoints that the sources would find, and it syncs them once.
 """
 
+from ..emulator import Account
+from ..emulator.corrections import corrects
 from ..run import Run, imported
 from ..stage.dns import DOMAIN, add_zone, records_of
 from ..world import CLUSTER, NEIGHBOUR, REGION, Json
@@ -40,6 +42,7 @@ def play(run: Run) -> None:
 
     run.use("table", registryTable=imported("table", TABLE), **props)
     with run.step("dynamodb-registry"):
+        corrects("dynamodb", "BatchExecuteStatement")(change_items)
         key = {"KeySchema": [{"AttributeName": "k", "KeyType": "HASH"}], "AttributeDefinitions": [{"AttributeName": "k", "AttributeType": "S"}]}
         run.aws("dynamodb").create_table(TableName=TABLE, BillingMode="PAY_PER_REQUEST", **key)
         publish_change_and_withdraw("--registry=dynamodb")
@@ -50,3 +53,17 @@ def play(run: Run) -> None:
 
 def endpoint(name: str, record_type: str, target: str) -> Json:
     return {"dnsName": name, "recordType": record_type, "targets": [target]}
+
+
+def change_items(account: Account, parameters: Json) -> Json:
+    """moto cannot run the registry's PartiQL statements. An item has a key, an owner and labels."""
+    dynamodb = account.client("dynamodb")
+    for statement in parameters["Statements"]:
+        match statement["Statement"].split()[0], statement["Parameters"]:
+            case "INSERT", [key, owner, labels]:
+                dynamodb.put_item(TableName=TABLE, Item={"k": key, "o": owner, "l": labels})
+            case "UPDATE", [labels, key]:
+                dynamodb.update_item(TableName=TABLE, Key={"k": key}, AttributeUpdates={"l": {"Value": labels}})
+            case "DELETE", [key, _]:
+                dynamodb.delete_item(TableName=TABLE, Key={"k": key})
+    return {"Responses": [{"TableName": TABLE} for _ in parameters["Statements"]]}

@@ -33,7 +33,7 @@ def play(run: Run) -> None:
         run.until_called("RegisterTargets", "DeleteListener")
     with run.step("waf-and-shield-off"):
         bare = await_address(add_ingress(kubernetes, "bare", wafv2_acl_arn="none", waf_acl_id="none", shield_advanced_protection="false"))
-        run.until_called("GetWebACLForResource", "DescribeProtection")
+        run.until_called("GetWebACLForResource")
     with run.step("delete"):
         delete_all(run, shop, nlb, bare)
 
