@@ -20,11 +20,12 @@ export interface Scenario {
 }
 
 export const newFolder = scratch();
+const fixtures = allFixtures();
 const assemblies = new Map<string, string>();
 
 /** The component's construct, at the path `Test/Subject` unless it is given an ID. */
 export function addComponent(stack: Stack, component: string, needs: readonly string[] = [], clusterName?: string, id?: string) {
-  return build(allFixtures().find(({ cases }) => cases.includes(component))!, stack, needs, clusterName, id);
+  return build(fixtures.find(({ cases }) => cases.includes(component))!, stack, needs, clusterName, id);
 }
 
 export function synthesize(add: (stack: Stack) => unknown) {
