@@ -1,5 +1,5 @@
-import { placeholder } from '../policy/text';
 import { Value } from './value';
+import { placeholder } from '../policy/text';
 import { isObject, member } from '../private/json';
 import { append } from '../private/maps';
 
