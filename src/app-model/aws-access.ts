@@ -8,6 +8,7 @@ import { digest } from '../private/digest';
 import { member } from '../private/json';
 import { Case, clausesOf } from '../template/cases';
 import { labelled } from '../template/names';
+import { Stack } from '../template/stack';
 
 const CLUSTER_ADMIN_POLICY = 'eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy';
 const ROLE_KEY = /Role(Arn|ARN|Name)?s?$/;
@@ -45,16 +46,8 @@ export class AwsAccess {
   /** The roles that a resource names, directly or through an instance profile. */
   public roleUses(resource: LinkedResource, properties: readonly Property[]): RoleUse[] {
     return properties.flatMap(({ key, path, entries }) => entries.flatMap((entry) => {
-      const { value } = entry;
-      if (typeof value !== 'string') {
-        return [];
-      }
-      const profiles = PROFILE_PATH.test(path) ? this.resources.iamNamed('instance-profile', value, resource.stack) : undefined;
-      const isRole = ROLE_KEY.test(key) && (/^(arn:|<)/.test(value) || this.principals.named(value, resource.stack, 'role').length > 0);
-      const users = profiles?.length === 0
-        ? [{ ...placeOf(resource, entry), principalArn: labelled(`the role of ${value.replace(/[<>]/g, '')}`) }]
-        : (profiles?.flatMap((profile) => profile.texts('Roles')) ?? (isRole ? [value] : [])).flatMap((role) => this.of(resource, entry, role, 'role'));
-      return users.map((use): RoleUse => ({ ...use, kind: 'role-use', property: path }));
+      const roles = typeof entry.value === 'string' ? this.rolesAt(key, path, entry.value, resource.stack) : [];
+      return roles.flatMap((role) => this.of(resource, entry, role, 'role')).map((use): RoleUse => ({ ...use, kind: 'role-use', property: path }));
     }));
   }
 
@@ -68,10 +61,22 @@ export class AwsAccess {
     return principals.map((principal) => ({ ...place, principal, principalArn: parseIamArn(text) ? text : principal.arn }));
   }
 
+  /** The names or ARNs of the roles that a property's text stands for. */
+  private rolesAt(key: string, path: string, text: string, from: Stack): string[] {
+    if (PROFILE_PATH.test(path)) {
+      const profiles = this.resources.iamNamed('instance-profile', text, from);
+      return profiles.length > 0 ? profiles.flatMap((profile) => profile.texts('Roles')) : [labelled(`the role of ${text.replace(/[<>]/g, '')}`)];
+    }
+    // Many a property called Role holds a word such as `viewer`.
+    return ROLE_KEY.test(key) && (/^(arn:|<)/.test(text) || this.principals.named(text, from, 'role').length > 0) ? [text] : [];
+  }
+
   /** EKS makes whoever creates a cluster its administrator, unless told not to. */
   private clusterCreator(resource: LinkedResource): ClusterAccess[] {
     const isCustom = resource.type.startsWith('Custom::');
-    const flags = resource.texts(isCustom ? 'Config.accessConfig.bootstrapClusterCreatorAdminPermissions' : 'AccessConfig.BootstrapClusterCreatorAdminPermissions');
+    const flags = resource.texts(isCustom
+      ? 'Config.accessConfig.bootstrapClusterCreatorAdminPermissions'
+      : 'AccessConfig.BootstrapClusterCreatorAdminPermissions');
     if (flags.length > 0 && flags.every((flag) => flag === 'false')) {
       return [];
     }
@@ -104,7 +109,8 @@ export class AwsAccess {
 
   private associations(resource: LinkedResource): PodIdentityAssociation[] {
     const isAddOn = resource.type === 'AWS::EKS::Addon';
-    return (isAddOn ? resource.entries('PodIdentityAssociations') : [resource.properties]).flatMap((entry) => resource.resolve(entry)).flatMap((entry) => {
+    const associations = isAddOn ? resource.entries('PodIdentityAssociations') : [resource.properties];
+    return associations.flatMap((association) => resource.resolve(association)).flatMap((entry) => {
       const text = (key: string): string | undefined => textsIn(entry.value, key)[0];
       return resource.texts('ClusterName', { ...resource.properties, assumed: entry.assumed }).flatMap((cluster) => (
         this.of(resource, entry, String(text('RoleArn'))).map((access): PodIdentityAssociation => ({

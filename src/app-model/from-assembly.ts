@@ -72,7 +72,8 @@ class AssemblyReader {
     const read = new Set<unknown>();
     const add = (stack: Pick<Stack, 'path' | 'name' | 'parent'>, file: unknown): OpenStack => {
       const template = new Template(readJson(folder, file));
-      const added = { ...stack, stage, partition: partitionOf(region), account, region, template, templateFile: inside(folder, file), paths: pathsIn(template) };
+      const environment = { stage, partition: partitionOf(region), account, region };
+      const added = { ...stack, ...environment, template, templateFile: inside(folder, file), paths: pathsIn(template) };
       byPath.set(stack.path, added);
       read.add(file);
       this.stacks.push(added);
@@ -144,7 +145,8 @@ function isDeeperThan(value: unknown, depth: number): boolean {
 
 function inside(folder: string, name: unknown): string {
   if (typeof name !== 'string' || name !== path.basename(name) || ['', '.', '..'].includes(name)) {
-    throw new InputError(path.join(folder, MANIFEST), `It refers to ${JSON.stringify(name)}, which is not a name in its folder. Run \`cdk synth\` again.`);
+    const problem = `It refers to ${JSON.stringify(name)}, which is not a name in its folder. Run \`cdk synth\` again.`;
+    throw new InputError(path.join(folder, MANIFEST), problem);
   }
   return path.join(folder, name);
 }

@@ -40,7 +40,9 @@ export class KubernetesAccess {
     ];
 
     const roles = new Map<string, PlacedObject[]>();
-    objects.filter(({ object }) => /^(Cluster)?Role$/.test(kindOf(object))).forEach((role) => append(roles, roleKey(role, kindOf(role.object), nameOf(role.object)), role));
+    for (const role of objects.filter(({ object }) => /^(Cluster)?Role$/.test(kindOf(object)))) {
+      append(roles, roleKey(role, kindOf(role.object), nameOf(role.object)), role);
+    }
     const bound = new Set<PlacedObject>();
     for (const placed of objects) {
       const kind = kindOf(placed.object);
@@ -129,7 +131,9 @@ function bindingOf({ object, record, path, stack, resource, onlyIf, cluster }: P
 }
 
 function isBoundIn({ manifests }: RbacRecord, namespace: string | undefined): boolean {
-  return manifests.some((object) => (kindOf(object) === 'RoleBinding' ? namespaceOf(object) === namespace : kindOf(object) === 'ClusterRoleBinding' && !namespace));
+  return manifests.some((object) => (
+    namespace === undefined ? kindOf(object) === 'ClusterRoleBinding' : kindOf(object) === 'RoleBinding' && namespaceOf(object) === namespace
+  ));
 }
 
 function sccsOf({ apiGroups, resources, resourceNames, verbs }: RbacRule): readonly string[] {

@@ -73,7 +73,9 @@ export class Principals {
         this.defined.set(resource, new OpenPrincipal(kind, resource.stack, resource.texts(`${WORDS[kind]}Name`)[0], resource));
       }
     }
-    resources.ofType(IAM_TYPES.policy).forEach((resource) => this.managedPolicies.set(resource, documents.read('managed', resource, 'PolicyDocument')));
+    for (const resource of resources.ofType(IAM_TYPES.policy)) {
+      this.managedPolicies.set(resource, documents.read('managed', resource, 'PolicyDocument'));
+    }
     this.defined.forEach((principal, resource) => this.readOwnPolicies(principal, resource));
     resources.ofType(...INLINE_POLICY_TYPES).forEach((resource) => this.readHolders(documents.read('inline', resource, 'PolicyDocument'), resource));
     this.managedPolicies.forEach((policy, resource) => this.readHolders(policy, resource));
@@ -156,11 +158,14 @@ export class Principals {
       const known = clausesOf(assumed);
       const found = this.resources.iamNamed(kind, name, resource.stack);
       const sure = found.filter(({ onlyIf }) => clausesBeyond(onlyIf, known).length === 0);
+      // Of two stacks, only one of which names its account, each may be deployed to another.
+      const isDoubtful = ({ stack }: LinkedResource): boolean => sure.length > 1 || stack.account !== resource.stack.account;
       const matches = (sure.length > 0 ? sure : found).map((target) => ({
         target: inApp(target),
-        onlyIf: [...known, ...target.onlyIf, ...sure.length > 1 ? [`${name} is ${target.path}`] : []],
+        onlyIf: [...known, ...target.onlyIf, ...isDoubtful(target) ? [`${name} is ${target.path}`] : []],
       }));
-      return sure.length > 0 || (found.length > 0 && this.resources.isGenerated(name)) ? matches : [...matches, { target: outside(name), onlyIf: known }];
+      const isInApp = sure.length > 0 || (found.length > 0 && this.resources.isGenerated(name));
+      return isInApp ? matches : [...matches, { target: outside(name), onlyIf: known }];
     });
   }
 }

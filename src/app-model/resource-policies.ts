@@ -37,7 +37,9 @@ export function readResourcePolicies(resource: LinkedResource, properties: reado
 }
 
 function documentsIn({ key, raw, entries }: Property): Case[] {
-  const isDocument = ({ value }: Case): boolean => member(parsedIfJson(value), 'Statement') !== undefined || (DOCUMENT_KEY.test(key) && isPlaceholder(value));
+  const isDocument = ({ value }: Case): boolean => (
+    isPlaceholder(value) ? DOCUMENT_KEY.test(key) : member(parsedIfJson(value), 'Statement') !== undefined
+  );
   const found = /Polic(y|ies)/.test(key) ? entries.filter(isDocument) : [];
   return found.length === 0 || Array.isArray(raw.value) ? found : [raw];
 }

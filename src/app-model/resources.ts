@@ -59,7 +59,7 @@ export class LinkedResource implements AppResource {
   }
 
   public textCases(property: string, from: Case = this.properties): Case<string>[] {
-    return this.entries(property, from).filter(({ value }) => typeof value !== 'object').map(({ value, assumed }) => ({ value: String(value), assumed }));
+    return this.entries(property, from).flatMap(({ value, assumed }) => (typeof value === 'object' ? [] : { value: String(value), assumed }));
   }
 
   /** A value of its template as plain JSON, in each way to deploy it. */
@@ -88,7 +88,8 @@ export class ResourceDirectory {
       const references = new Set(forms.flatMap((form) => resource.reference(form === 'Ref' ? undefined : form)));
       references.forEach((text) => append(this.byReference, text, resource));
       if (resource.type.startsWith('AWS::IAM::')) {
-        new Set([...references].map((text) => iamKey(resource.type, parseIamArn(text)?.name ?? text))).forEach((key) => append(this.byIamName, key, resource));
+        const names = new Set([...references].map((text) => parseIamArn(text)?.name ?? text));
+        names.forEach((name) => append(this.byIamName, iamKey(resource.type, name), resource));
       }
     }
   }

@@ -19,7 +19,8 @@ const UNREAD_TYPES: [types: RegExp, what: string][] = [
   [/^AWS::CloudFormation::StackSet$|^AWS::ServiceCatalog::CloudFormationProvisionedProduct$|::MODULE$/, 'a template that is deployed from elsewhere'],
   [/^AWS::Serverless::/, 'a SAM resource, for which the transform writes roles and policies'],
   [/^AWS::(SSO::(Assignment|PermissionSet)|IdentityStore::GroupMembership)$/, 'access through IAM Identity Center'],
-  [/^AWS::(Cognito::IdentityPoolRoleAttachment|RolesAnywhere::(Profile|TrustAnchor)|EKS::(IdentityProviderConfig|Capability))$/, 'another way to sign in'],
+  [/^AWS::(Cognito::IdentityPoolRoleAttachment|RolesAnywhere::(Profile|TrustAnchor))$/, 'another way to assume a role'],
+  [/^AWS::EKS::(IdentityProviderConfig|Capability)$/, 'another way into a cluster'],
   [/^AWS::(RAM::ResourceShare|LakeFormation::(Principal)?Permissions|S3::AccessGrant|OpenSearchServerless::AccessPolicy)$/, 'a grant outside IAM'],
   [/^AWS::Organizations::Policy$/, 'a policy of the organization'],
 ];
@@ -44,7 +45,8 @@ export function unreadInStack(stack: Stack): Unread[] {
   const transforms = [member(json, 'Transform') ?? []].flat().map((name) => String(member(name, 'Name') ?? name));
   return [
     ...transforms.filter((name) => !KNOWN_TRANSFORMS.test(name)).map((name) => entry(`what the transform ${name} makes of the template`, json)),
-    ...membersOf(member(json, 'Resources')).filter(([id]) => id.startsWith('Fn::')).map(([id, loop]) => entry(`the resources that ${id} makes`, loop)),
+    ...membersOf(member(json, 'Resources')).filter(([id]) => id.startsWith('Fn::'))
+      .map(([id, loop]) => entry(`the resources that ${id} makes`, loop)),
   ];
 }
 
@@ -74,7 +76,7 @@ export function unreadInPrincipal({ path, stack, kind, name, resource, attachmen
       kind: 'policy',
       path,
       stack,
-      what: `the ${word} ${policy.path}, ${policy.origin === 'aws' ? 'which is not in the table of AWS managed policies' : 'which the app does not define'}`,
+      what: `the ${word} ${policy.path}, which ${policy.origin === 'aws' ? 'is not in the table of AWS policies' : 'the app does not define'}`,
       fingerprint: digest(policy.path),
     }));
   const what = `${kind === 'role' ? 'the trust and other policies' : 'the other policies'} of the ${kind} ${name}, which the app does not define`;
@@ -88,7 +90,8 @@ export function unreadInPrincipal({ path, stack, kind, name, resource, attachmen
 /** With `Role.customizeRoles()`, someone creates a construct's policies by hand. */
 export function unreadInConstructs(constructs: readonly LibraryConstruct[], resources: readonly LinkedResource[]): Unread[] {
   const paths = new Set(resources.map(({ path }) => path));
-  return constructs.filter(({ policyPaths }) => policyPaths.length > 0 && !policyPaths.some((path) => paths.has(path))).map(({ path, stack, type, props }) => (
+  const missing = constructs.filter(({ policyPaths }) => policyPaths.length > 0 && !policyPaths.some((path) => paths.has(path)));
+  return missing.map(({ path, stack, type, props }) => (
     { kind: 'policy', path, stack, what: `the policies of the ${type}, which were not found in the template`, fingerprint: digest([type, props]) }
   ));
 }
@@ -143,7 +146,10 @@ function describeValue(name: string, linker: Linker): [what: string, definition?
       return isCustom ? [`the value of ${name}`, linker.element(origin.stack, 'Resources', origin.logicalId)] : undefined;
     }
     default:
-      return /^<(resolve|Cases)\./.test(name) ? [`the value of ${name}, which is ${name.startsWith('<resolve') ? 'a dynamic reference' : 'one of many'}`] : undefined;
+      if (name.startsWith('<resolve.')) {
+        return [`the value of ${name}, which is a dynamic reference`];
+      }
+      return name.startsWith('<Cases.') ? [`the value of ${name}, which depends on conditions that were not followed`] : undefined;
   }
 }
 

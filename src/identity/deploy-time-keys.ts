@@ -76,7 +76,8 @@ export class DeployTimeKeys {
     const reveal = (text: string): string => [...this.keysByStandIn].reduce((revealed, [standIn, key]) => (
       revealed.replaceAll(`${JSON.stringify(standIn)}:`, () => `${JSON.stringify(key)}:`)
     ), text);
-    return (typeof json === 'string' ? [json] : json['Fn::Join'][1]).map((part) => (typeof part === 'string' ? reveal(part) : Token.asString(part))).join('');
+    const parts = typeof json === 'string' ? [json] : json['Fn::Join'][1];
+    return parts.map((part) => (typeof part === 'string' ? reveal(part) : Token.asString(part))).join('');
   }
 }
 
@@ -94,7 +95,8 @@ function reportLabel(scope: IConstruct, marker: string): string {
     }
   }(new StringConcat());
   const resolved: unknown = Tokenization.resolve(marker, { scope, resolver, preparing: true });
-  return typeof resolved === 'string' ? resolved : `(${member(resolved, 'Ref') ?? `derived from ${[...references].join(' and ') || JSON.stringify(resolved)}`})`;
+  const sources = [...references].join(' and ') || JSON.stringify(resolved);
+  return typeof resolved === 'string' ? resolved : `(${member(resolved, 'Ref') ?? `derived from ${sources}`})`;
 }
 
 /** Applies overrides as the CDK does: objects merge, a position reaches into a list, `undefined` deletes, and all else replaces. */

@@ -5,7 +5,9 @@ import { acknowledgeWildcards } from './acknowledge';
 import { DeployTimeKeys } from './deploy-time-keys';
 import { documentText, FixedDocument } from './fixed-document';
 import { checkPolicySize } from './policy-size';
-import { AvailableRecord, HolderRecord, PERMISSIONS_RECORD, PermissionsRecord, PolicyRecord, RECORD_VERSION, WildcardKind } from '../app-model/record';
+import {
+  AvailableRecord, HolderRecord, PERMISSIONS_RECORD, PermissionsRecord, PolicyRecord, RECORD_VERSION, WildcardKind,
+} from '../app-model/record';
 import { Context } from '../permissions/context';
 import { PermissionSet } from '../permissions/permission-set';
 import { RecordWriter } from '../permissions/record';

@@ -152,7 +152,9 @@ class Evaluator {
   private findInMap(keys: unknown[], fallback: unknown): unknown[] | undefined {
     const hasFallback = fallback !== undefined;
     const found = keys.reduce<unknown[]>((maps, key) => maps.flatMap((map) => (
-      isObject(map) ? this.keysOf(key, Object.keys(map), hasFallback).map((name) => (name === undefined ? undefined : member(map, name))) : [undefined]
+      isObject(map)
+        ? this.keysOf(key, Object.keys(map), hasFallback).map((name) => (name === undefined ? undefined : member(map, name)))
+        : [undefined]
     )), [member(this.template, 'Mappings')]);
     const values = [...found.filter((value) => value !== undefined), ...hasFallback && found.includes(undefined) ? this.of(fallback) : []];
     return values.length > 0 ? values : undefined;

@@ -70,8 +70,10 @@ export class LinkedDocument {
     const alike = (view: (statement: Statement) => unknown): Statement | undefined => (
       forms.find((form) => isDeepStrictEqual(view(form), view(part)))
     );
-    return forms.length === 1 ? forms[0]
-      : alike(({ conditions }) => conditions) ?? alike(({ conditions }) => conditions.map(({ operator, key }) => [operator, key])) ?? forms[0] ?? part;
+    if (forms.length <= 1) {
+      return forms[0] ?? part;
+    }
+    return alike(({ conditions }) => conditions) ?? alike(({ conditions }) => conditions.map(({ operator, key }) => [operator, key])) ?? forms[0];
   }
 
   private read(body: JsonObject, given: Assumptions, hasVariables: boolean): Pick<StatementEntry, 'wholes' | 'parts'> {
@@ -92,7 +94,7 @@ export class LinkedDocument {
         return [];
       }
       parts = parts.flatMap(({ value, assumed }) => (
-        this.groups(element, body[element], assumed).map((group) => ({ value: { ...value as object, [element]: group.value }, assumed: group.assumed }))
+        this.groups(element, body[element], assumed).map((group) => ({ ...group, value: { ...value as object, [element]: group.value } }))
       ));
     }
     return parts;

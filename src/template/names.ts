@@ -21,7 +21,7 @@ export const NAMINGS: ReadonlyMap<string, Naming> = new Map([
   ['AWS::EKS::Cluster', usual('Name', 'eks:{region}:{account}:cluster/{name}')],
   ['AWS::IAM::Group', usual('GroupName', 'iam::{account}:group{path}{name}')],
   ['AWS::IAM::InstanceProfile', usual('InstanceProfileName', 'iam::{account}:instance-profile{path}{name}')],
-  ['AWS::IAM::ManagedPolicy', { property: 'ManagedPolicyName', arn: 'iam::{account}:policy{path}{name}', references: { Ref: 'arn', PolicyArn: 'arn' } }],
+  ['AWS::IAM::ManagedPolicy', { ...usual('ManagedPolicyName', 'iam::{account}:policy{path}{name}'), references: { Ref: 'arn', PolicyArn: 'arn' } }],
   ['AWS::IAM::Role', usual('RoleName', 'iam::{account}:role{path}{name}')],
   ['AWS::IAM::User', usual('UserName', 'iam::{account}:user{path}{name}')],
   ['AWS::KMS::Key', { arn: 'kms:{region}:{account}:key/{name}', references: { Ref: 'name', KeyId: 'name', Arn: 'arn' } }],
@@ -29,7 +29,7 @@ export const NAMINGS: ReadonlyMap<string, Naming> = new Map([
   ['AWS::Logs::LogGroup', usual('LogGroupName', 'logs:{region}:{account}:log-group:{name}:*')],
   ['AWS::S3::Bucket', usual('BucketName', 's3:::{name}')],
   ['AWS::SecretsManager::Secret', { arn: 'secretsmanager:{region}:{account}:secret:{name}', references: { Ref: 'arn', Id: 'arn' } }],
-  ['AWS::SNS::Topic', { property: 'TopicName', arn: 'sns:{region}:{account}:{name}', references: { Ref: 'arn', TopicArn: 'arn', TopicName: 'name' } }],
+  ['AWS::SNS::Topic', { ...usual('TopicName', 'sns:{region}:{account}:{name}'), references: { Ref: 'arn', TopicArn: 'arn', TopicName: 'name' } }],
   ['AWS::SQS::Queue', { property: 'QueueName', arn: 'sqs:{region}:{account}:{name}', references: { Arn: 'arn', QueueName: 'name' } }],
   ['Custom::AWSCDK-EKS-Cluster', usual('Config.name', 'eks:{region}:{account}:cluster/{name}')],
 ]);

@@ -50,7 +50,8 @@ class DocumentReader {
       this.problems.add('the document is missing');
     }
     const hasUnknownStatements = this.unknowns > 0;
-    const formsByBody = new Map(bodies.map((body) => [body, this.forms(body.Condition, 2).map((Condition) => this.statement({ ...body, Condition }))]));
+    const formsOf = (body: JsonObject): Statement[] => this.forms(body.Condition, 2).map((form) => this.statement({ ...body, Condition: form }));
+    const formsByBody = new Map(bodies.map((body) => [body, formsOf(body)]));
     return { statements: [...formsByBody.values()].flat(), problems: [...this.problems], hasUnknownStatements, formsByBody };
   }
 

@@ -112,7 +112,10 @@ export class Scope implements Deployment {
     return this.output(nested && outputOf(nested, attribute.slice('Outputs.'.length)))
       ?? this.output(attribute.startsWith('/cdk/exports/') ? linker.index.crossRegionExport(owner, attribute) : undefined)
       ?? this.within(owner)?.fromName(name, attribute)
-      ?? this.placeholder(constructPathOf(owner, name) + (attribute === 'Ref' ? '' : `.${attribute}`), { kind: 'resource', stack: owner, logicalId: name });
+      ?? this.placeholder(
+        attribute === 'Ref' ? constructPathOf(owner, name) : `${constructPathOf(owner, name)}.${attribute}`,
+        { kind: 'resource', stack: owner, logicalId: name },
+      );
   }
 
   /** Whether the CDK writes these out depends on feature flags, which must not look like a change. */
@@ -173,10 +176,9 @@ export class Scope implements Deployment {
       return name;
     }
     const text = this.resolve(whole);
-    const isIssuer = `${index}${separator}` === '1:oidc-provider/';
-    return typeof text === 'string'
-      ? this.derived(`part of ${this.linker.print(text).replace(/[<>]/g, '')}${isIssuer ? '' : ` #${digest(this.resolve([index, separator]))}`}`, text)
-      : undefined;
+    // Any piece but an OIDC provider's issuer must be told from the other pieces.
+    const mark = `${index}${separator}` === '1:oidc-provider/' ? '' : ` #${digest(this.resolve([index, separator]))}`;
+    return typeof text === 'string' ? this.derived(`part of ${this.linker.print(text).replace(/[<>]/g, '')}${mark}`, text) : undefined;
   }
 
   private output(source: Output | undefined): unknown {

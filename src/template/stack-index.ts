@@ -28,7 +28,8 @@ export class StackIndex {
 
   /** The stack that defines a logical ID. Until synthesis makes an export for it, a reference names another stack's resource directly. */
   public owner(from: Stack, logicalId: string): Stack {
-    return from.template.resource(logicalId) ? from : this.stacks.find(({ stage, template }) => stage === from.stage && template.resource(logicalId)) ?? from;
+    const defines = ({ stage, template }: Stack): boolean => stage === from.stage && template.resource(logicalId) !== undefined;
+    return defines(from) ? from : this.stacks.find(defines) ?? from;
   }
 
   /** The output behind `Fn::ImportValue`. */

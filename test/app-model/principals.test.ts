@@ -1,7 +1,9 @@
 import { allow, appOf, deny, IAM, inline, managed, policy, role, trusting } from './templates';
+import { buildModel } from '../../src/app-model/build';
 import { AppModel } from '../../src/app-model/model';
 import { evaluate } from '../../src/policy/evaluate';
 import { getAtt, IS_NOT_PROD, IS_PROD, join, ref, resource, when } from '../template/functions';
+import { stackOf } from '../template/stacks';
 
 const READ = allow('s3:GetObject');
 const PROD_ONLY = { Condition: 'IsProd' };
@@ -62,6 +64,14 @@ test.each<[string, Record<string, object>, object]>([
 test('stages with no account may be deployed apart, so a name does not join them', () => {
   const app = appOf({ 'A/S': { R: role({ RoleName: 'app' }) }, 'B/S': { P: policy(deny('*'), { Roles: ['app'] }) } }, {});
   expect(held(app)).toEqual({ 'A/S/R': [], 'role/app': ['-*'] });
+});
+
+test('a stack with no account may or may not reach a role in one', () => {
+  const stacks = [
+    stackOf('S', { Resources: { R: role({ RoleName: 'app' }) } }),
+    stackOf('T', { Resources: { P: policy(deny('*'), { Roles: ['app'] }) } }, { account: undefined }),
+  ];
+  expect(held(buildModel({ name: 'app', stacks, metadata: [] }))).toEqual({ 'S/R': ['-* if app is S/R'] });
 });
 
 const FENCE = `${IAM}policy/fence`;

@@ -28,7 +28,7 @@ describe.each(Object.keys(NAMES))('in a document that is %s', (form) => {
   function subject() {
     const stack = newStack();
     const construct = new ControllerManagerRole(stack, 'Subject', { clusterName: NAMES[form](stack) });
-    const indexIn = (policy: iam.ManagedPolicy) => policy.document.toJSON().Statement.findIndex(({ Action }: any) => [Action].flat().includes(DELETE));
+    const indexIn = ({ document }: iam.ManagedPolicy) => document.toJSON().Statement.findIndex(({ Action }: any) => [Action].flat().includes(DELETE));
     const policy = construct.node.children.filter((child) => child instanceof iam.ManagedPolicy).find((child) => indexIn(child) >= 0)!;
     return { stack, policy, resource: policy.node.defaultChild as iam.CfnManagedPolicy, at: `PolicyDocument.Statement.${indexIn(policy)}` };
   }

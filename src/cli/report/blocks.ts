@@ -73,7 +73,8 @@ export function principalCell({ principals, notPrincipals }: Statement): Cell {
 }
 
 export function conditionCell({ conditions, hasUnknownConditions, onlyIf }: Pick<Statement, 'conditions' | 'hasUnknownConditions' | 'onlyIf'>): Cell {
-  return [...codeLines(conditions.map(describeCondition)), ...hasUnknownConditions ? [['others, known only at deploy time']] : [], ...onlyIfLines(onlyIf)];
+  const unknown = hasUnknownConditions ? [['others, known only at deploy time']] : [];
+  return [...codeLines(conditions.map(describeCondition)), ...unknown, ...onlyIfLines(onlyIf)];
 }
 
 /** The links in words, for formats and readers that do without the picture. */

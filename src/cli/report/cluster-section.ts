@@ -46,7 +46,7 @@ function rulesCell(rules: readonly RbacRule[] | null, isExplained: boolean): Cel
   }
   return rules.map(({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }) => [
     `${verbs.join(', ')} on `,
-    ...codeList([...apiGroups.flatMap((group) => resources.map((resource) => (group === '' ? resource : `${resource}.${group}`))), ...nonResourceURLs]),
+    ...codeList([...apiGroups.flatMap((group) => resources.map((resource) => (group ? `${resource}.${group}` : resource))), ...nonResourceURLs]),
     ...resourceNames.length > 0 ? [' named ', ...codeList(resourceNames)] : [],
   ]);
 }

@@ -33,11 +33,12 @@ export function clusterReports(access: readonly Access[]): ClusterReport[] {
   const inClusters = access.filter((entry) => entry.kind === 'cluster-access' || entry.kind === 'rbac-binding');
   return groupBy(inClusters, ({ stack, cluster }) => JSON.stringify([stageOf(stack), cluster])).map((entries) => {
     const bindings = entries.filter((entry) => entry.kind === 'rbac-binding');
-    const risks = bindings.flatMap(({ path, risks: own }) => own.map(({ id, description, amountsToClusterAdmin }) => ({ path, id, description, amountsToClusterAdmin })));
+    const ways = entries.filter((entry) => entry.kind === 'cluster-access');
+    const risks = bindings.flatMap((binding) => binding.risks.map(({ namespace: _, ...risk }) => ({ path: binding.path, ...risk })));
     return {
       name: entries[0].cluster ?? null,
       ...stageOf(entries[0].stack),
-      access: entries.filter((entry) => entry.kind === 'cluster-access').map(({ path, via, principal, principalArn, type, groups, policies, onlyIf }) => ({
+      access: ways.map(({ path, via, principal, principalArn, type, groups, policies, onlyIf }) => ({
         path,
         via,
         principal: principal?.path ?? principalArn,

@@ -1,6 +1,6 @@
 import {
-  actionCell, alsoIn, Block, Cell, code, codeLines, codeList, conditionCell, heading, list, listedCell, paragraph, principalCell, table, TITLE, titled,
-  warning,
+  actionCell, alsoIn, Block, Cell, code, codeLines, codeList, conditionCell, heading, list, listedCell, paragraph, principalCell, table, TITLE,
+  titled, warning,
 } from './blocks';
 import { clusterSection } from './cluster-section';
 import { FindingReport, IdentityReport, PolicyReport, Report, StatementReport } from './content';
@@ -39,8 +39,10 @@ export function layOut(report: Report): Block[] {
     ...titled(2, 'Identity providers', table(['Construct', 'Issuer', 'Audiences', 'The same in'], fold(report.providers).map((entry) => [
       codeLines([entry.item.path]), [[`${entry.item.protocol} `, code(entry.item.issuer)]], codeLines(entry.item.audiences), alsoIn(entry),
     ]))),
-    ...Object.entries(POLICY_KINDS).flatMap(([kind, title]) => titled(2, title, policyTable(report.otherPolicies.filter((policy) => policy.kind === kind)))),
-    ...identities.length > 0 ? titled(2, 'Kinds of wildcard', list(Object.entries(WILDCARDS).map(([kind, meaning]) => [code(kind), `: ${meaning}`]))) : [],
+    ...Object.entries(POLICY_KINDS).flatMap(([kind, title]) => (
+      titled(2, title, policyTable(report.otherPolicies.filter((policy) => policy.kind === kind)))
+    )),
+    ...titled(2, 'Kinds of wildcard', list(identities.length > 0 ? Object.entries(WILDCARDS).map(([kind, text]) => [code(kind), `: ${text}`]) : [])),
     ...identities.flatMap(identitySection),
   ];
 }
@@ -50,14 +52,15 @@ function introduction({ stacks, filtered, identities, findings, unread }: Report
   const found = `${counted(identities.length, 'identity', 'identities')} and ${counted(findings.length, 'open finding')}`;
   return [
     paragraph(
-      ...filtered ? ['This covers ', warning('only'), ' ', ...codeList(stacks.map(({ path }) => path))] : [`This covers the app's ${counted(stacks.length, 'stack')}`],
+      'This covers ',
+      ...filtered ? [warning('only'), ' ', ...codeList(stacks.map(({ path }) => path))] : [`the app's ${counted(stacks.length, 'stack')}`],
       `, with ${found}.`,
       ...identities.length === 0 ? [' It defines no role, user or group, and attaches no policy to one.'] : [],
       ...unread.length > 0 ? [' ', warning(`${counted(unread.length, 'thing')} that could grant access could not be read.`)] : [],
     ),
     paragraph(
-      'It is read from the templates of the cloud assembly, so it shows neither service control policies nor changes made outside the app. A name such as ',
-      code('<Stack/Key.Arn>'), ' stands for a value that is known only at deploy time.',
+      'It is read from the templates of the cloud assembly, so it shows neither service control policies nor changes made outside the app. ',
+      'A name such as ', code('<Stack/Key.Arn>'), ' stands for a value that is known only at deploy time.',
       ...isStaged ? [' What is "the same" in another stage differs only in that stage\'s own name, account and region, and is shown once.'] : [],
     ),
   ];
@@ -90,7 +93,7 @@ function findingBlocks({ findings, identities }: Report): Block[] {
     ...table(['Rule', 'Findings'], groupBy(findings, ({ rule }) => rule).sort((a, b) => b.length - a.length).map((group) => [
       codeLines([group[0].rule]), [[String(group.length)]],
     ])),
-    ...ofIdentities.size > 0 ? [paragraph(`Those on a role, a user or their policies are listed under that identity.${others.length > 0 ? ' These are the others:' : ''}`)] : [],
+    ...ofIdentities.size > 0 ? [paragraph('Those on a role, a user or their policies are listed under that identity.')] : [],
     ...table(['Construct', 'Finding', 'Problem', 'The same in'], others.map((entry) => [
       codeLines([entry.item.path]), codeLines([entry.item.id]), [[entry.item.message]], alsoIn(entry),
     ])),

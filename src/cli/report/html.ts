@@ -67,7 +67,8 @@ function renderBlock(block: Block, anchors: ReadonlyMap<string, string>): string
       return `<div class="wide">${drawLinks(block.links, anchors)}</div>\n`
         + `<details><summary>The same in words</summary><ul>${each('li', linkLines(block.links).map(render))}</ul></details>`;
     case 'table': {
-      const rows = block.rows.map((row) => row.map((cell) => `<td${isProse(cell) ? ' class="prose"' : ''}>${each('div', cell.map(render))}</td>`).join(''));
+      const renderCell = (cell: Cell): string => `<td${isProse(cell) ? ' class="prose"' : ''}>${each('div', cell.map(render))}</td>`;
+      const rows = block.rows.map((row) => row.map(renderCell).join(''));
       return `<div class="wide"><table><thead><tr>${each('th', block.columns)}</tr></thead><tbody>${each('tr', rows)}</tbody></table></div>`;
     }
   }

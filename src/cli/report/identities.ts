@@ -1,6 +1,6 @@
 import { ClusterNames } from './clusters';
-import { AttachedReport, FindingReport, IdentityReport, StatementReport } from './content';
-import { plainStatement, stageOf } from './plain';
+import { AttachedReport, IdentityReport, StatementReport } from './content';
+import { findingReport, plainStatement, stageOf } from './plain';
 import { Access } from '../../app-model/access';
 import { scopesOf } from '../../app-model/metadata';
 import { Acknowledgement, AppModel, AppResource, Attachment, LinkedStatement, Policy, Principal } from '../../app-model/model';
@@ -39,9 +39,7 @@ export class IdentityReporter {
   private readonly madeOn = new Map<string, Acknowledgement[]>();
   private readonly madeUnder = new Map<string, Acknowledgement[]>();
 
-  constructor(
-    app: AppModel, private readonly clusters: ClusterNames, findings: readonly Finding[], private readonly findingReport: (finding: Finding) => FindingReport,
-  ) {
+  constructor(app: AppModel, private readonly clusters: ClusterNames, findings: readonly Finding[]) {
     findings.forEach((finding) => append(this.findingsOn, finding.resource, finding));
     for (const acknowledgement of app.acknowledgements) {
       append(this.madeOn, acknowledgement.path, acknowledgement);
@@ -74,7 +72,7 @@ export class IdentityReporter {
       statements: [...statements.map(statementReport), ...unknown.map((policy) => statementReport({ ...UNKNOWN_STATEMENT, policy }))],
       outsidePolicies: unique([...attached.map(({ arn }) => arn), ...groups.flatMap(({ group }) => (group.resource ? [] : group.path))]),
       attached,
-      findings: findings.filter(({ acknowledgement }) => !acknowledgement).map(this.findingReport),
+      findings: findings.filter(({ acknowledgement }) => !acknowledgement).map(findingReport),
       acknowledgements: unique([
         ...unique(parts.flatMap(({ cfnPath }) => scopesOf(cfnPath))).flatMap((scope) => this.madeOn.get(scope) ?? []),
         ...constructs.flatMap((construct) => this.madeUnder.get(construct.path) ?? []),

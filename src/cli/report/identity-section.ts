@@ -1,6 +1,6 @@
 import {
-  actionCell, Block, code, codeLines, codeList, conditionCell, heading, Line, list, listedCell, onlyIfSpans, paragraph, principalCell, stageName, table,
-  titled, warning,
+  actionCell, Block, code, codeLines, codeList, conditionCell, heading, Line, list, listedCell, onlyIfSpans, paragraph, principalCell, stageName,
+  table, titled, warning,
 } from './blocks';
 import { IdentityReport, StatementReport } from './content';
 import { Folded } from './folding';
@@ -63,7 +63,8 @@ function trustBlocks({ kind, imported, trust }: IdentityReport): Block[] {
   if (kind !== 'role' || imported) {
     return [paragraph({ role: 'Its trust policy is not in this assembly.', user: 'Whoever holds its credentials.', group: 'Its members.' }[kind])];
   }
-  return table(['Principals', 'Actions', 'Conditions'], trust.map((statement) => [principalCell(statement), actionCell(statement), conditionCell(statement)]));
+  const rows = trust.map((statement) => [principalCell(statement), actionCell(statement), conditionCell(statement)]);
+  return table(['Principals', 'Actions', 'Conditions'], rows);
 }
 
 function statementTable(statements: readonly StatementReport[], lastColumn: string): Block[] {

@@ -16,7 +16,10 @@ export function linkSection(report: Report): Block[] {
   const inStage = ({ stage }: Drawing): string => (stage === '' ? '' : ` (${stage})`);
   const ofClusters = drawings.filter(({ cluster }) => cluster !== undefined);
   return [
-    ...ofClusters.flatMap((drawing): Block[] => [heading(3, `Roles of the cluster ${drawing.cluster}${inStage(drawing)}`), { type: 'links', links: drawing.links }]),
+    ...ofClusters.flatMap((drawing): Block[] => [
+      heading(3, `Roles of the cluster ${drawing.cluster}${inStage(drawing)}`),
+      { type: 'links', links: drawing.links },
+    ]),
     ...fold(drawings.filter(({ cluster }) => cluster === undefined)).flatMap(({ item, alsoIn }): Block[] => [
       ...drawings.length > 1 ? [heading(3, `${ofClusters.length > 0 ? 'Other roles' : 'Roles'}${inStage(item)}`)] : [],
       ...alsoIn.length > 0 ? [paragraph(`The same in ${listOf(alsoIn.map(stageName), 'and', Infinity)}.`)] : [],

@@ -21,7 +21,7 @@ export const report: Subcommand = {
   configure(command) {
     command
       .summary('describe every identity of an assembly for a security review')
-      .description('Print who may assume each identity, what it may do and why, its open findings and residual risks, and who has access to each cluster.')
+      .description('Print who may assume each identity, what it may do and why, its findings and risks, and who has access to each cluster.')
       .argument('[assembly]', 'the folder that `cdk synth` wrote', 'cdk.out')
       .addOption(new Option('--format <format>', 'the format; html is one self-contained page').choices(Object.keys(FORMATS)).default('markdown'))
       .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))

@@ -18,7 +18,8 @@ export function selectStacks({ stacks }: AppModel, { stage = [], stack = [] }: F
     return new Set(stacks);
   }
   const select = (flag: keyof Filter, pattern: string, namesOf: (candidate: Stack) => string[]): Stack[] => {
-    const found = stacks.filter((candidate) => namesOf(candidate).some((name) => matchesPattern(pattern, name) || matchesPattern(`${pattern}/*`, name)));
+    const fits = (name: string): boolean => matchesPattern(pattern, name) || matchesPattern(`${pattern}/*`, name);
+    const found = stacks.filter((candidate) => namesOf(candidate).some(fits));
     if (found.length === 0) {
       const known = unique(stacks.filter(({ parent }) => !parent).flatMap((candidate) => namesOf(candidate).slice(0, 1)));
       throw new InputError(`--${flag} ${pattern}`, known.length === 0
