@@ -114,6 +114,8 @@ export const HISTORIES: History[] = [
   ['a tag that was removed', 'ebs-csi', 'refused ec2:DeleteVolume', [newVolume(), deleteTags('vol-1', Object.keys(OURS), by('admin')), deleteVolume()]],
   ['a removal that names another value', 'ebs-csi', 'allowed',
     [newVolume(), { ...createTags('vol-1', { 'kubernetes.io/cluster/alpha': 'shared' }, by('admin')), eventName: 'DeleteTags' }, deleteVolume()]],
+  ['a tag that the root user removed', 'ebs-csi', 'refused ec2:DeleteVolume',
+    [newVolume(), deleteTags('vol-1', Object.keys(OURS), { userIdentity: { type: 'Root', arn: 'arn:aws:iam::111122223333:root' } }), deleteVolume()]],
   ['all tags removed', 'ebs-csi', 'refused ec2:DeleteVolume', [deleteTags('vol-1', [], by('admin')), deleteVolume()]],
   ['a tag that was removed afterwards', 'ebs-csi', 'allowed', [newVolume(), deleteVolume(), deleteTags('vol-1', Object.keys(OURS), by('admin'))]],
   ['a volume that was tagged since', 'ebs-csi', 'allowed', [newVolume({}, {}, by('admin')), deleteVolume(), createTags('vol-1', DISK, by('admin')), volume('vol-1', DISK)]],

@@ -1,5 +1,7 @@
 import { CallerHistory } from './caller-history';
+import { EventIds } from './event-ids';
 import { TrailEvent } from '../../input/cloudtrail/event';
+import { fieldsOf } from '../../policy/arns';
 import { remembered } from '../../private/maps';
 import { partitionOf } from '../../private/partition';
 import { CallerName, callerNamed } from '../callers';
@@ -8,11 +10,10 @@ import { EventKind, kindOf, learn } from '../calls/derive';
 import { Facts } from '../facts/facts';
 import { Tags } from '../requests';
 
-/** The most distinct requests and recorded changes that are kept. It bounds the memory, at about 1 GB. */
-export const MAX_ENTRIES = 2_000_000;
+/** The most distinct requests and recorded changes that are kept. It bounds the memory. */
+const MAX_ENTRIES = 2_000_000;
 
-/** Past this many, a duplicate counts twice. No verdict depends on that. */
-const MAX_EVENT_IDS = 1_000_000;
+/** How many sessions' callers are remembered. Each pod and each instance has sessions of its own. */
 const MAX_SESSIONS = 10_000;
 
 /** The types of event that are no call to an API. */
@@ -33,7 +34,7 @@ export class History {
   public readonly regions = new Set<string>();
   /** Each role and user that made a call, by `ACCOUNT:role/NAME`. */
   public readonly callers = new Map<string, Caller>();
-  private readonly eventIds = new Set<string>();
+  private readonly eventIds = new EventIds();
   private readonly kinds = new Map<string, Map<string, EventKind>>();
   /** The callers of the sessions that were seen last. */
   private readonly sessions = new Map<string, Caller | undefined>();
@@ -60,10 +61,10 @@ export class History {
     this.from = Math.min(this.from, event.time);
     this.to = Math.max(this.to, event.time);
     this.regions.add(event.region!);
-    return caller && this.addCall(event, caller, source);
+    return this.addCall(event, caller ?? {}, source);
   }
 
-  private addCall(event: TrailEvent, { name, history }: Caller, source: string): string | undefined {
+  private addCall(event: TrailEvent, { name, history }: Partial<Caller>, source: string): string | undefined {
     const { action, isPlain, teaches } = this.kindOf(event);
     const isLesson = teaches && event.errorCode === undefined;
     if (!history && !isLesson) {
@@ -72,8 +73,10 @@ export class History {
     if (this.entries >= this.maxEntries) {
       return `The input is over the limit of ${this.maxEntries} distinct requests and changes. Filter it as the manual shows, or shorten the period.`;
     }
-    const isRepeat = history !== undefined && this.isRepeat(event);
-    const place = { partition: name.partition, region: event.region!, account: name.account };
+    const isRepeat = history !== undefined && event.id !== undefined && this.eventIds.isRepeat(event.id);
+    // The root user and AWS's services have no name, and write tags too.
+    const account = name?.account ?? event.account ?? fieldsOf(event.caller.arn ?? '').account;
+    const place = { partition: name?.partition ?? partitionOf(event.region) ?? 'aws', region: event.region!, account };
     const call = new Call(event, action, place, { time: event.time, caller: history?.id ?? '' }, this.keep);
     if (isLesson) {
       learn(call, this.facts);
@@ -103,11 +106,6 @@ export class History {
 
   private kindOf({ source, name }: TrailEvent): EventKind {
     return remembered(remembered(this.kinds, source, () => new Map()), name, () => kindOf(source, name));
-  }
-
-  private isRepeat({ id }: TrailEvent): boolean {
-    const known = this.eventIds.size;
-    return id !== undefined && (known < MAX_EVENT_IDS ? this.eventIds.add(id).size === known : this.eventIds.has(id));
   }
 }
 
