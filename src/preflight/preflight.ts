@@ -33,11 +33,12 @@ function judgeIdentity(identity: Principal, evidence: Evidence, outcomes: Outcom
   const judge = new Judge(evidence.app, identity, home, evidence.facts);
   const histories = evidence.historiesOf(identity);
   const needs = needsOfObjects(identity, home, evidence);
+  const isPodIdentity = identity.pods.some(({ via }) => via === 'pod-identity');
 
   judge.ruleOnBoundary().forEach((ruling) => outcomes.add(path, ruling));
   for (const history of histories) {
     for (const { requests, times, source, shape: { place, operation, isMoot } } of history.repeatedCalls(evidence.facts)) {
-      for (const ruling of judge.rule(asMadeBy(identity, requests), place, { times, caller: history.id })) {
+      for (const ruling of judge.rule(isPodIdentity ? withSessionTags(requests) : requests, place, { times, caller: history.id })) {
         outcomes.add(path, ruling, () => ({ source, what: `${operation} at ${timeAsText(ruling.time!)}` }), isMoot);
       }
     }
@@ -60,10 +61,8 @@ function needsOfObjects(identity: Principal, home: Place, evidence: Evidence): N
 }
 
 /** Pod Identity's session tags pass on to any role that is assumed, which the old role's calls may not show. */
-function asMadeBy({ pods }: Principal, requests: readonly NeededRequest[]): readonly NeededRequest[] {
-  return pods.some(({ via }) => via === 'pod-identity')
-    ? requests.flatMap((request) => (request.action === 'sts:AssumeRole' ? [request, { ...request, action: 'sts:TagSession' }] : [request]))
-    : requests;
+function withSessionTags(requests: readonly NeededRequest[]): readonly NeededRequest[] {
+  return requests.flatMap((request) => (request.action === 'sts:AssumeRole' ? [request, { ...request, action: 'sts:TagSession' }] : [request]));
 }
 
 /** What keeps an identity from being cleared, whatever its requests. */

@@ -207,6 +207,9 @@ export const HISTORIES: History[] = [
   ['an image pull', 'worker', 'refused ecr:BatchGetImage ecrPull', [event('ecr:BatchGetImage', { repositoryName: 'a', registryId: '602401143452' })]],
 
   ['records under its domain', 'external-dns', 'allowed', [record('a-shop.alpha.example.com', 'TXT'), event('route53:ListResourceRecordSets', { hostedZoneId: 'Z0ALPHAPRIVATE' })]],
+  ['its table', 'external-dns dynamodb', 'allowed',
+    [event('dynamodb:BatchExecuteStatement', { statements: [{ statement: 'UPDATE "alpha-dns" SET "l"=? WHERE "k"=?' }] })]],
+  ['a statement that is not recorded', 'external-dns dynamodb', 'unknown', [event('dynamodb:BatchExecuteStatement', { requestItems: [] })]],
   ['a type of record', 'external-dns', 'refused route53:ChangeResourceRecordSets recordTypes', [record('alpha.example.com', 'MX')]],
   ['a challenge', 'cert-manager', 'allowed', [record('_acme-challenge.alpha.example.com.', 'TXT'), event('route53:GetChange', { id: 'C1' })]],
   ['a challenge for another domain', 'cert-manager', 'refused route53:ChangeResourceRecordSets domainNames', [record('_acme-challenge.example.org.', 'TXT')], /Add example.org to/],

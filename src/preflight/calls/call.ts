@@ -10,6 +10,7 @@ import { Tags } from '../requests';
 export class Call {
   private parsedRequest?: Parameters;
   private parsedResponse?: Parameters;
+  private parsedTags?: Record<string, Tags>;
 
   /**
    * @param action the action under which IAM knows the operation
@@ -81,6 +82,11 @@ export class Call {
   /** The tags that the call writes, for a service whose calls write them on one resource. */
   public get tags(): Tags {
     return this.keep(this.request.tags('tags'));
+  }
+
+  /** In EC2, the tags for each type of resource that the call creates. */
+  public get tagsByType(): Record<string, Tags> {
+    return this.parsedTags ??= tagSpecificationsIn(this.request, this.keep);
   }
 
   /** The tags that the call removes. Only EC2 and Auto Scaling take values too. */

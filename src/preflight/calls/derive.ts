@@ -1,4 +1,4 @@
-import { Call, tagSpecificationsIn } from './call';
+import { Call } from './call';
 import { fallbackRequests } from './fallback';
 import { Launch } from './launch';
 import { Creation, Operation, Operations, resourcesOf } from './operation';
@@ -73,7 +73,9 @@ export function derive(call: Call): Derived {
   // A call that failed often has no parameters in its record, which does not show that it had no tags.
   if (call.isBlind || (call.event.request === null && (operation.launches ?? operation.creates ?? operation.tags))) {
     const needsMore = operation.creates ?? operation.implies ?? operation.launches;
-    const blind = { action: call.action, resource: UNTOLD, untoldKeys: ['*'], missing: call.unrecorded, caveat: needsMore && call.unrecorded };
+    const { action, unrecorded: missing } = call;
+    const doubt = findAction(action) ? undefined : missing;
+    const blind = { action, resource: UNTOLD, untoldKeys: ['*'], missing, doubt, caveat: needsMore && missing };
     return { requests: needsMore || operation.on ? [blind] : [], launches: [] };
   }
   const { on = [], creates, tags, context, implies, launches } = operation;
@@ -132,7 +134,7 @@ function creationRequests(call: Call, { arn, taggedBy, isChild }: Creation, own:
 }
 
 function tagsOfNew(call: Call, arn: string): Tags {
-  return call.service === 'ec2' ? tagSpecificationsIn(call.request, call.keep)[fieldsOf(arn).resource.split('/')[0]] ?? {} : call.tags;
+  return call.service === 'ec2' ? call.tagsByType[fieldsOf(arn).resource.split('/')[0]] ?? {} : call.tags;
 }
 
 function removal(tags: Tags): Record<string, string | string[]> {

@@ -65,10 +65,9 @@ export function runInstances({ request, response, event, keep }: Call): Launch[]
   }];
 }
 
-export function createFleet({ request, isDryRun, keep }: Call): Launch[] {
+export function createFleet({ request, isDryRun, keep, tagsByType: tags }: Call): Launch[] {
   const isSpot = request.text('targetCapacitySpecification.defaultTargetCapacityType') === 'spot'
     || Number(request.text('targetCapacitySpecification.spotTargetCapacity')) > 0;
-  const tags = tagSpecificationsIn(request, keep);
   return request.each('launchTemplateConfigs').map((config) => ({
     kind: isDryRun ? 'fleetDryRun' : 'fleet',
     template: templateIn(config.at('launchTemplateSpecification')),

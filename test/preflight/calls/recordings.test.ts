@@ -18,13 +18,13 @@ const SOURCES: Record<string, string> = { elbv2: 'elasticloadbalancing' };
 const FROM_CALL = /RequestTag\/|TagKeys|CreateAction|VolumeIops|ViaService|PassedToService|GrantIsFor|^route53:|^s3:prefix|:Attribute$/;
 
 /** What the recordings add to a call, and a trail shows as events of their own. */
-const OWN_EVENTS = /^kms:(Decrypt|DescribeKey|ReEncrypt)/;
+const OWN_EVENTS = /^\w+ kms:(Decrypt|DescribeKey|ReEncrypt)|^PutSecretValue kms:|^BatchGetSecretValue secretsmanager:GetSecretValue/;
 
 /** Requests that need a resource which the call does not name. The manual lists them as limits. */
 const UNNAMED = ['DisassociateRouteTable ec2:subnet', 'ModifyNetworkInterfaceAttribute ec2:instance', 'AttachVolume kms:key', 'UpdateAutoScalingGroup ec2:subnet'];
 
-/** The recordings leave out `s3:prefix`, the keys that EKS removes, and the request's tags on the template of a dry run. */
-const WITH_MORE_KEYS = ['ListObjectsV2', 'UntagResource', 'CreateFleet'];
+/** The recordings leave out `s3:prefix`, the keys that EKS and SSM remove, and the request's tags on the template of a dry run. */
+const WITH_MORE_KEYS = ['ListObjectsV2', 'UntagResource', 'RemoveTagsFromResource', 'CreateFleet'];
 
 /** WAF's guide lists this, and the recordings do not. */
 const ADDED = ['DisassociateWebACL elasticloadbalancing:SetWebAcl'];
@@ -72,7 +72,7 @@ function differences({ operation, service, parameters, requests: all }: Recorded
     return other.every((key) => own.includes(key)) && (own.length === other.length || WITH_MORE_KEYS.includes(operation));
   };
   const expected = requests.filter(({ action, resource }) => (
-    !(OWN_EVENTS.test(action) && service !== 'kms') && !UNNAMED.includes(`${operation} ${resource.split(/[:/]/)[2]}:${resource.split(/[:/]/)[5]}`)
+    !(OWN_EVENTS.test(`${operation} ${action}`) && service !== 'kms') && !UNNAMED.includes(`${operation} ${resource.split(/[:/]/)[2]}:${resource.split(/[:/]/)[5]}`)
   ));
   return [
     ...expected.filter((theirs) => !derived.some((ours) => isSame(ours, theirs) && hasKeys(ours, theirs)))

@@ -1,7 +1,7 @@
 // What EC2's answers show of the resources in them.
 import { Facts } from '../../facts/facts';
 import { Tags } from '../../requests';
-import { Call, tagSpecificationsIn } from '../call';
+import { Call } from '../call';
 import { launchDataIn } from '../launch';
 import { Parameters } from '../parameters';
 
@@ -25,7 +25,7 @@ export function showsInstances(call: Call, facts: Facts): void {
 }
 
 export function showsFleet(call: Call, facts: Facts): void {
-  const { instance } = tagSpecificationsIn(call.request, call.keep);
+  const { instance } = call.tagsByType;
   created(call, facts, call.response.texts('fleetInstanceSet.instanceIds|instances.instanceIds'), instance, false);
 }
 

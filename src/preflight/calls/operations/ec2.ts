@@ -1,7 +1,7 @@
 import { NeededRequest, UNTOLD } from '../../need';
 import { ec2Arn, ec2TypeOf } from '../../place';
 import { createInEc2, passRoleIn, useVolumeKey } from '../../requests';
-import { Call, tagSpecificationsIn } from '../call';
+import { Call } from '../call';
 import { createFleet, runInstances } from '../launch';
 import { Creation, named, Operation, Operations, operationsOf, Target } from '../operation';
 import { showsAttachment, showsFleet, showsInstances, showsInterface, showsTemplate, showsVolume } from './ec2-facts';
@@ -67,8 +67,8 @@ function grantForVolume(call: Call): NeededRequest[] {
 }
 
 /** A new rule is a resource only if the call tags it. */
-function taggedRules({ action, request, place, keep }: Call): NeededRequest[] {
-  const tags = tagSpecificationsIn(request, keep)['security-group-rule'];
+function taggedRules({ action, place, tagsByType }: Call): NeededRequest[] {
+  const tags = tagsByType['security-group-rule'];
   return tags ? createInEc2(action, ec2Arn(place, 'security-group-rule', '*'), tags) : [];
 }
 

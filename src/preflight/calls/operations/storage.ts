@@ -1,6 +1,7 @@
 import { Facts } from '../../facts/facts';
 import { NeededRequest, UNTOLD } from '../../need';
 import { arnIn, parameterArn } from '../../place';
+import { requestTags } from '../../requests';
 import { Call } from '../call';
 import { on, Operation, Operations, operationsOf, resourcesOf, Target } from '../operation';
 
@@ -12,26 +13,45 @@ const OWNER: Operation['context'] = ({ event }) => ({ 'aws:ResourceAccount': eve
 
 const ON_BUCKET: Operation = { on: [BUCKET], context: OWNER };
 
+/** The service uses a key that the call names, as the caller. */
+function useKey(call: Call, operation: string, paths: string): NeededRequest[] {
+  const context = { 'kms:ViaService': `${call.service}.${call.place.region}.amazonaws.com` };
+  return call.texts(paths).map((name) => ({ action: `kms:${operation}`, resource: { kind: 'serviceKey', name }, context }));
+}
+
 function withUpload(call: Call): NeededRequest[] {
   const tagging = call.text('x-amz-tagging|tagging') === undefined ? [] : resourcesOf(OBJECT, call);
-  const viaS3 = { 'kms:ViaService': `s3.${call.place.region}.amazonaws.com` };
   return [
     ...tagging.map((resource) => ({ action: 's3:PutObjectTagging', resource })),
-    ...call.texts('x-amz-server-side-encryption-aws-kms-key-id|sseKmsKeyId')
-      .map((name): NeededRequest => ({ action: 'kms:GenerateDataKey', resource: { kind: 'serviceKey', name }, context: viaS3 })),
+    ...useKey(call, 'GenerateDataKey', 'x-amz-server-side-encryption-aws-kms-key-id|sseKmsKeyId'),
     ...call.texts('x-amz-copy-source')
       .map((source) => ({ action: 's3:GetObject', resource: `arn:${call.place.partition}:s3:::${source.replace(/^\//, '')}` })),
   ];
 }
 
 /** A name lacks the six characters that end a secret's ARN. They are as a policy would spell them. */
-const SECRET: Target = (call) => call.texts('response.arn|secretId|name').concat(UNTOLD).slice(0, 1).map((id) => {
-  const arn = id.startsWith('arn:') ? id : arnIn(call.place, 'secretsmanager', `secret:${id}`);
+function secretArn({ place }: Call, id: string): string {
+  const arn = id.startsWith('arn:') ? id : arnIn(place, 'secretsmanager', `secret:${id}`);
   return id.startsWith('arn:') && /-[A-Za-z\d]{6}$/.test(id) ? id : `${arn}-??????`;
-});
+}
+
+const SECRET: Target = (call) => [secretArn(call, call.text('response.arn|secretId|name') ?? UNTOLD)];
+
+/** The secrets that filters find are read in events of their own. */
+function readsEachSecret(call: Call): NeededRequest[] {
+  return [
+    ...call.request.at('filters').isEmpty ? [] : [{ action: 'secretsmanager:ListSecrets', resource: '*' }],
+    ...call.texts('secretIdList').map((id) => ({ action: 'secretsmanager:GetSecretValue', resource: secretArn(call, id) })),
+  ];
+}
 
 const parameter = (paths: string): Target => (call) => (call.text(paths) === undefined ? [UNTOLD] : call.texts(paths))
   .map((name) => parameterArn(call.place, name));
+
+function tagsParameter(call: Call): NeededRequest[] {
+  return (call.request.at('tags').isEmpty ? [] : resourcesOf(parameter('name'), call))
+    .map((resource) => ({ action: 'ssm:AddTagsToResource', resource, context: requestTags(call.tags) }));
+}
 
 /** SSM's tag calls also serve documents and others. */
 const TAGGED_IN_SSM: Target = (call) => (
@@ -42,6 +62,21 @@ const QUEUE: Target = (call) => {
   const [name, account] = call.text('queueUrl')?.split('/').reverse() ?? [call.text('queueName'), call.text('queueOwnerAWSAccountId')];
   return [arnIn({ ...call.place, account: account ?? call.place.account }, 'sqs', name ?? UNTOLD)];
 };
+
+/** A PartiQL statement's verb, and its table. */
+const STATEMENT = /^\s*(?=(INSERT|UPDATE|DELETE|SELECT))(?:INSERT\s+INTO|UPDATE|DELETE\s+FROM|SELECT\b[^]{0,4000}?\bFROM)\s+"?([\w.-]+)"?(?![\w."])/i;
+
+/** No action is named after these calls. Each statement is authorized by its verb. */
+function runsStatements(call: Call): NeededRequest[] {
+  const statements = call.texts('statement|statements.statement|requestItems.statement');
+  return (statements.length > 0 ? statements : ['']).map((statement) => {
+    const [, verb, table] = STATEMENT.exec(statement) ?? [];
+    return verb === undefined ? { action: call.action, resource: UNTOLD, doubt: call.unrecorded, caveat: call.unrecorded } : {
+      action: `dynamodb:PartiQL${verb[0].toUpperCase()}${verb.slice(1).toLowerCase()}`,
+      resource: arnIn(call.place, 'dynamodb', `table/${table}`),
+    };
+  });
+}
 
 const FILE_SYSTEM = 'elasticfilesystem:file-system/{fileSystemId}';
 const ACCESS_POINT = 'elasticfilesystem:access-point/{accessPointId}';
@@ -80,7 +115,11 @@ export const STORAGE: Operations = {
   }),
   ...operationsOf('s3express', { CreateSession: on('s3express:bucket/{bucketName|bucket}') }),
   ...operationsOf('secretsmanager', {
-    'CreateSecret': { creates: { arn: SECRET, taggedBy: 'secretsmanager:TagResource' } },
+    'CreateSecret': {
+      creates: { arn: SECRET, taggedBy: 'secretsmanager:TagResource' },
+      implies: (call) => useKey(call, 'GenerateDataKey', 'kmsKeyId'),
+    },
+    'BatchGetSecretValue': { on: ['*'], implies: readsEachSecret },
     'GetSecretValue DescribeSecret PutSecretValue UpdateSecret DeleteSecret DeleteResourcePolicy': on(SECRET),
     'TagResource': { on: [SECRET], tags: 'tag' },
     'UntagResource': { on: [SECRET], tags: 'untag' },
@@ -90,8 +129,8 @@ export const STORAGE: Operations = {
     'GetParametersByPath': on((call) => [parameterArn(call.place, call.text('path')?.replace(/(?<=.)\/$/, '') ?? UNTOLD)]),
     'PutParameter': {
       on: [parameter('name')],
-      implies: (call) => (call.request.at('tags').isEmpty ? [] : resourcesOf(parameter('name'), call))
-        .map((resource) => ({ action: 'ssm:AddTagsToResource', resource })),
+      tags: 'tag',
+      implies: (call) => [...tagsParameter(call), ...useKey(call, 'Encrypt', 'keyId')],
     },
     'ListTagsForResource': on(TAGGED_IN_SSM),
     'AddTagsToResource': { on: [TAGGED_IN_SSM], tags: 'tag' },
@@ -99,7 +138,10 @@ export const STORAGE: Operations = {
     'UpdateInstanceInformation': on('ec2:instance/{instanceId}'),
   }),
   ...operationsOf('sqs', { 'GetQueueUrl GetQueueAttributes ReceiveMessage DeleteMessage ChangeMessageVisibility SendMessage': on(QUEUE) }),
-  ...operationsOf('dynamodb', { 'DescribeTable Scan': on('dynamodb:table/{tableName}') }),
+  ...operationsOf('dynamodb', {
+    'DescribeTable Scan': on('dynamodb:table/{tableName}'),
+    'ExecuteStatement BatchExecuteStatement': { implies: runsStatements },
+  }),
   ...operationsOf('elasticfilesystem', {
     'DescribeAccessPoints DescribeFileSystems DescribeMountTargets': on(IN_EFS),
     'CreateAccessPoint': {
