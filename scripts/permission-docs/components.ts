@@ -6,7 +6,7 @@ import { familyOf } from '../family';
 import { code } from '../markdown';
 
 /** One page: a construct, and any twin that has the same statements. */
-export interface Component {
+export interface Page {
   readonly constructs: string[];
   readonly statements: DocumentedStatement[];
   readonly recordings: Recording[];
@@ -24,7 +24,7 @@ const KARPENTER_VERSIONS = [...minors(0, 20, 37), ...minors(1, 0, 14)];
 /** Later than any patch release that changed a policy. */
 const LATE_PATCH = 99;
 
-export function components(): Component[] {
+export function components(): Page[] {
   const families = new Map<string, Fixture[]>();
   for (const fixture of allFixtures().sort((a, b) => a.construct.name.localeCompare(b.construct.name))) {
     const family = familyOf(fixture.construct.name);
@@ -37,11 +37,11 @@ export function components(): Component[] {
   }));
 }
 
-export function fileOf({ constructs }: Component): string {
+export function fileOf({ constructs }: Page): string {
   return `${familyOf(constructs[0]).replace(/(?<=[a-z0-9])[A-Z]/g, '-$&').toLowerCase()}.md`.replace('open-shift', 'openshift');
 }
 
-export function nameOf({ constructs }: Component): string {
+export function nameOf({ constructs }: Page): string {
   return constructs.map(code).join(' and ');
 }
 

@@ -1,4 +1,4 @@
-import { Component, fileOf, nameOf } from './components';
+import { Page, fileOf, nameOf } from './components';
 import { demandedKeys, witnessOf } from './witnesses';
 import { code, table } from '../markdown';
 
@@ -9,7 +9,7 @@ interface Evidence {
   readonly keys: { readonly key: string; readonly witness?: string }[];
 }
 
-function evidenceOf({ statements, recordings }: Component): Evidence[] {
+function evidenceOf({ statements, recordings }: Page): Evidence[] {
   const requests = recordings.flatMap(({ calls }) => calls).filter((call) => call.expect === 'allow').flatMap((call) => call.requests);
   return [...new Set(statements.flatMap(({ actions }) => actions))].sort().map((action) => {
     const seen = requests.filter((request) => request.action === action);
@@ -24,7 +24,7 @@ function evidenceOf({ statements, recordings }: Component): Evidence[] {
 }
 
 /** The last section of a component's page. */
-export function evidenceSection(component: Component): string[] {
+export function evidenceSection(component: Page): string[] {
   return [
     '## Evidence',
     '[The evidence page](../evidence.md) explains the columns.',
@@ -34,7 +34,7 @@ export function evidenceSection(component: Component): string[] {
   ];
 }
 
-export function evidencePage(all: readonly Component[]): string[] {
+export function evidencePage(all: readonly Page[]): string[] {
   const rows = all.map((component) => ({ component, evidence: evidenceOf(component) }));
   const recordings = all.flatMap((component) => component.recordings);
   const callsOf = (expected: string): string => recordings.flatMap(({ calls }) => calls).filter((call) => call.expect === expected)

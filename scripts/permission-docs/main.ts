@@ -1,7 +1,7 @@
 // Writes the manual's pages on permissions from what the constructs synthesize and record.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Component, components, DocumentedStatement, fileOf, nameOf } from './components';
+import { Page, components, DocumentedStatement, fileOf, nameOf } from './components';
 import { evidencePage, evidenceSection } from './evidence';
 import { code, table } from '../markdown';
 import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
@@ -30,7 +30,7 @@ function statementText({ actions, resources, conditions, rationale, versions, on
   return [`- ${rationale.reason}`, ...details.flatMap(([label, text]) => text ? `  - ${label}: ${text}` : [])].join('\n');
 }
 
-function componentPage(component: Component): string[] {
+function componentPage(component: Page): string[] {
   const policyIds = [...new Set(component.statements.map(({ policyId }) => policyId))];
   return [
     `# ${nameOf(component)}`,
@@ -42,11 +42,11 @@ function componentPage(component: Component): string[] {
   ];
 }
 
-function indexPage(all: Component[]): string[] {
+function indexPage(all: Page[]): string[] {
   return ['# Permissions', 'What each construct grants, and why.', all.map((each) => `- [${nameOf(each)}](${fileOf(each)})`).join('\n')];
 }
 
-function risksPage(all: Component[]): string[] {
+function risksPage(all: Page[]): string[] {
   return [
     '# Residual risks',
     'What each identity can do beyond its need, because IAM cannot express the limit or because the limit would refuse a needed call. ' +
