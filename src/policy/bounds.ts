@@ -35,11 +35,11 @@ export const selectsResources: BoundTest = ({ key, values }, action) => {
     return /^aws:ARN$/i.test(key);
   }
   // An owner that is an account fits all of that account's resources.
-  return (NAMING_KEY.test(key) || values.every((value) => value.startsWith('arn:'))) && !(/:Owner$/i.test(key) && values.some((value) => /^[\d<]/.test(value)));
+  return (NAMING_KEY.test(key) || values.every((value) => value.startsWith('arn:'))) && !(/:Owner$/i.test(key) && values.some((value) => /^([\d<$]|self$)/.test(value)));
 };
 
 /** Whether a condition's key and values tell some resources from the rest. It does not ask whether a request must pass it. */
-export function singlesOut(condition: Condition, action: Action, bounds = selectsResources): boolean {
+function singlesOut(condition: Condition, action: Action, bounds = selectsResources): boolean {
   return bounds(condition, action) && (isSelectiveByPresence(condition) || choosesValues(condition));
 }
 
@@ -60,8 +60,8 @@ function choosesValues(condition: Condition): boolean {
 
 /** Wildcards alone, or after what every value of the key starts with. */
 function namesNothing(pattern: string, key: string): boolean {
-  const rest = pattern.replace(/^ec2:.*Id$/i.test(key) ? /^[a-z-]*0?/ : /^(alias\/|arn:)/, '');
-  return /^[*?/:.-]*[*?][*?/:.-]*$/.test(rest) || namesNoResource(pattern) || /^[*.]+amazonaws\.com$/.test(pattern);
+  const rest = pattern.replace(/^ec2:(.*Id|Vpc|Subnet)$/i.test(key) ? /^\*?[a-z][a-z/-]*0?/ : /^(alias\/|arn:|https?:?)/, '');
+  return /^[*?/:.@-]*[*?][*?/:.@-]*$/.test(rest) || namesNoResource(pattern) || /^[*.]+amazonaws\.com$/.test(pattern);
 }
 
 /** Whether an Allow's own conditions hold it to chosen resources. Unknown where only a deployment can tell what they are. */

@@ -8,9 +8,13 @@ import { memoize, memoizeText } from '../private/memoize';
 const ANY_NAME = '\x01'.repeat(8);
 /** What follows the type in `role/?*`, `log-group:*:*` or `secret:*-??????`. It has the shape of a name, and singles out none. */
 const NAMELESS = /(?<=^[\w-]+[/:])[*?/:-]*[*?][*?/:-]*$/;
-/** Every EC2 ID of a type starts alike, and a load balancer's ARN starts with its kind. */
+/** Every ID of a type starts alike, and a load balancer's ARN starts with its kind. */
 const COMMON_PREFIXES = new Map([
-  ['ec2', /(?<=^(?!key-pair|placement-group)[\w-]+\/)[a-z-]*0?(?=[*?])/],
+  ['ec2', /(?<=^(?!key-pair|placement-group)[\w-]+\/)[a-z-]*0?(?=[*?])|(?<=^\*\/)(ami|eni|i|lt|sg|snap|subnet|vol|vpc)-0?/],
+  ['cloudfront', /(?<=\/)E(?=[*?])/],
+  ['elasticfilesystem', /(?<=\/)fs(ap)?-?0?(?=[*?])/],
+  ['elasticmapreduce', /(?<=\/)j-?(?=[*?])/],
+  ['route53', /(?<=\/)Z(?=[*?])/],
   ['elasticloadbalancing', /(?<=\/)(app|gwy|net)\//],
 ]);
 

@@ -20,8 +20,18 @@ function reaches(written: any[], { action: name = STOP, boundary }: { action?: s
 describe('a write reaches every resource', () => {
   test.each([
     '*', 'arn:aws:ec2', instances('*:*'), instances(`us-west-2:${ACCOUNT}`, 'i-*'), instances('*:*', 'i-0*'), instances('*:*', `i-${'?'.repeat(17)}`), instances('*:*', '?*'),
+    'arn:aws:ec2:*:*:*/i-*',
   ])('on %s', (entry) => {
     expect(reaches([allow(STOP, entry)])).toBe(true);
+  });
+
+  test.each([
+    ['elasticfilesystem:DeleteFileSystem', 'arn:aws:elasticfilesystem:*:*:file-system/fs-*'],
+    ['route53:DeleteHostedZone', 'arn:aws:route53:::hostedzone/Z*'],
+    ['cloudfront:DeleteDistribution', 'arn:aws:cloudfront::*:distribution/E*'],
+    ['elasticmapreduce:TerminateJobFlows', 'arn:aws:elasticmapreduce:*:*:cluster/j-*'],
+  ])('with %s on %s', (action, entry) => {
+    expect(reaches([allow(action, entry)], { action })).toBe(true);
   });
 
   test.each([
@@ -51,6 +61,12 @@ describe('a write reaches every resource', () => {
     [true, when('StringLike', 'kms:ViaService', '*.amazonaws.com')],
     [true, when('StringLike', 'aws:ResourceTag/Name', '*')],
     [false, when('StringLike', 'aws:ResourceTag/Name', 'alpha-*')],
+    [true, when('StringEquals', 'ec2:Owner', 'self')],
+    [true, when('StringLike', 'ec2:Vpc', '*vpc*')],
+    [true, when('StringLike', 'sns:Endpoint', '*@*')],
+    [true, when('StringLike', 'cloudformation:TemplateUrl', 'https://*')],
+    [false, when('StringLike', 'sns:Endpoint', '*@example.com')],
+    [false, when('StringLike', 'ec2:Vpc', '*vpc/vpc-0123456789abcdef0')],
     [true, when('StringEqualsIfExists', TEAM, 'ops')],
     [true, when('StringNotEquals', TEAM, 'ops')],
     [true, when('ForAllValues:StringEquals', TEAM, 'ops')],

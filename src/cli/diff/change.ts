@@ -1,7 +1,8 @@
 /** What a statement or a power is part of. */
 export type ChangeKind =
   | 'permission' | 'trust' | 'boundary' | 'resource-policy'
-  | 'identity' | 'policy' | 'cluster-access' | 'rbac-binding' | 'pod-identity' | 'instance-profile' | 'access-key' | 'password' | 'identity-provider' | 'role-use';
+  | 'identity' | 'policy' | 'cluster-access' | 'rbac-binding' | 'pod-identity' | 'instance-profile' | 'access-key' | 'password' | 'identity-provider' | 'role-use'
+  | 'tag';
 
 /** Something that a holder has on one side and not on the other. `--json` prints it as it is. */
 export interface Change {

@@ -1,24 +1,30 @@
 import { Comparison, HolderChanges, isWidened, Uncompared } from './change';
 import { HolderComparison } from './holder-comparison';
-import { Holder, holdersIn } from './holders';
+import { Holder, holdersIn, principalTagsIn } from './holders';
 import { deployedAs, followMoves, Pair, pairUp } from './pairing';
-import { AppModel, AppResource, Unread } from '../../app-model/model';
+import { AppModel, AppResource } from '../../app-model/model';
 import { hasPlaceholder } from '../../policy/text';
 import { mapTexts } from '../../private/json';
 import { groupBy } from '../../private/maps';
 import { NAMINGS } from '../../template/names';
 
+/** With no policy, these let everyone through. */
+const OPEN_WITHOUT_POLICY = ['AWS::EC2::VPCEndpoint', 'AWS::EFS::FileSystem'];
+
+/** Unread types whose changes mostly have nothing to do with access, or that only limit it. Any other is a grant, such as a bucket's ACL. */
+const NO_PLAIN_GRANT = /^Custom::(?!AWSCDK-EKS-KubernetesResource$)|^AWS::(CloudFormation|Organizations|Serverless|ServiceCatalog)::|::MODULE$/;
+
 /** What each holder gained and lost between two apps. Those with no change are left out. */
 export function compareApps(before: AppModel, after: AppModel): Comparison {
-  const pairs = pairUp(holdersIn(before), holdersIn(after));
+  const tagsRead = principalTagsIn(after.policies);
+  const pairs = pairUp(holdersIn(before, tagsRead), holdersIn(after, tagsRead));
   const respell = followMoves(before, after, pairs);
   const [wasThere, isThere] = [existenceIn(before), existenceIn(after)];
   const compared = pairs.map((pair) => {
     const holder = (pair.current ?? pair.old)!;
     const changes = new HolderComparison(pair, pair.current !== undefined || isThere(holder), respell).compare();
-    // A resource that gets its first policy, or loses its last, is not added or removed by that.
     const stays = holder.kind === 'resource' && wasThere(holder) && isThere(holder);
-    return { pair, changes: stays ? { ...changes, status: 'changed' as const } : changes };
+    return { pair, changes: stays ? ofStandingResource(changes, holder) : changes };
   });
 
   const widened = new Set(compared.filter(({ changes }) => isWidened(changes)).map(({ pair }) => pair.current?.principal));
@@ -30,10 +36,21 @@ export function compareApps(before: AppModel, after: AppModel): Comparison {
   };
   return toComparison(
     compared.filter(({ pair, changes }) => isShown(pair, changes)).map(({ changes }) => changes),
-    compareUnread(before.unread, after.unread),
+    compareUnread(before, after),
     replacementWarnings(before, after),
     (text) => before.print(after.print(text)),
   );
+}
+
+/** A resource that gets its first policy, or loses its last, is not added or removed by that. */
+function ofStandingResource(changes: HolderChanges, { resource }: Holder): HolderChanges {
+  const { status, gained, lost } = changes;
+  return status === 'changed' || !OPEN_WITHOUT_POLICY.includes(resource?.type ?? '') ? { ...changes, status: 'changed' } : {
+    ...changes,
+    status: 'changed',
+    gained: gained.map((change) => ({ ...change, widens: false })),
+    lost: lost.map((change) => ({ ...change, widens: true })),
+  };
 }
 
 /** Whether a holder exists beside an app, though the app may give it nothing. One that no app defines always does. */
@@ -49,7 +66,8 @@ export function toComparison(holders: HolderChanges[], uncompared: Uncompared[],
   return mapTexts({ widened, identities, uncompared, warnings }, print) as Comparison;
 }
 
-function compareUnread(before: readonly Unread[], after: readonly Unread[]): Uncompared[] {
+function compareUnread({ unread: before }: AppModel, { unread: after, resources }: AppModel): Uncompared[] {
+  const types = new Map(resources.map(({ path, type }) => [path, type]));
   const both = [...before.map((entry) => ({ entry, isOld: true })), ...after.map((entry) => ({ entry, isOld: false }))];
   // A value is listed under the first construct that uses it, and the rest under what holds them, which may have moved.
   const contents = [before, after].map((side) => new Set(side.map(({ what, fingerprint }) => what + fingerprint)));
@@ -60,8 +78,9 @@ function compareUnread(before: readonly Unread[], after: readonly Unread[]): Unc
       return isThere ? [{ path, what, status: 'same', widens: false }] : [];
     }
     const status = !wasThere ? 'added' : !isThere ? 'removed' : 'changed';
-    // These stand inside a policy. A new value is not one of them, since the statement that uses it is compared.
-    return [{ path, what, status, widens: kind === 'statements' ? isThere : kind === 'value' && status === 'changed' }];
+    const isGrant = kind === 'statements' || (kind === 'resource' && !NO_PLAIN_GRANT.test(types.get(path) ?? ''));
+    // A new value does not count, since the statement that uses it is compared.
+    return [{ path, what, status, widens: isGrant ? isThere : kind === 'value' && status === 'changed' }];
   });
 }
 

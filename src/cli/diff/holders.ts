@@ -4,6 +4,7 @@ import { awsPowers, Power, simplePower } from './powers';
 import { Access } from '../../app-model/access';
 import { AppModel, AppResource, Attachment, LibraryConstruct, LinkedStatement, Policy, Principal } from '../../app-model/model';
 import { parseIamArn } from '../../app-model/resources';
+import { variablesIn } from '../../policy/variables';
 import { groupBy } from '../../private/maps';
 import { unique } from '../../private/words';
 import { Stack } from '../../template/stack';
@@ -32,9 +33,10 @@ export interface Holder {
 
 const NOTHING = { constructs: [], statements: [], trust: [], boundaries: [], isPartlyUnread: false, powers: [], heldBy: [] };
 
-export function holdersIn(app: AppModel): Holder[] {
+/** @param tagsRead the tags of a role or user that count as power. They must be the same for both sides. */
+export function holdersIn(app: AppModel, tagsRead: ReadonlySet<string> = new Set()): Holder[] {
   return [
-    ...app.principals.map(ofPrincipal),
+    ...app.principals.map((principal) => ofPrincipal(principal, tagsRead)),
     ...outsidePrincipals(app.access),
     ...kubernetesSubjects(app.access),
     ...app.policies.filter(mayBeHeldOutside).map(ofPolicy),
@@ -45,7 +47,23 @@ export function holdersIn(app: AppModel): Holder[] {
   ];
 }
 
-function ofPrincipal(principal: Principal): Holder {
+/** The tags of a caller that some policy reads, in lower case. */
+export function principalTagsIn(policies: readonly Policy[]): Set<string> {
+  const keys = policies.flatMap(({ statements }) => statements).flatMap(({ resources, notResources, conditions }) => [
+    ...conditions.map(({ key }) => key),
+    ...[...resources, ...notResources, ...conditions.flatMap(({ values }) => values)].filter((text) => text.includes('${')).flatMap(variablesIn),
+  ]);
+  return new Set(unique(keys).flatMap((key) => /^aws:PrincipalTag\/(.+)/i.exec(key)?.[1].toLowerCase() ?? []));
+}
+
+function tagPowers({ resource }: Principal, tagsRead: ReadonlySet<string>): Power[] {
+  const [keys, values] = ['Tags.Key', 'Tags.Value'].map((property) => (resource && tagsRead.size > 0 ? resource.texts(property) : []));
+  // Under `Fn::If` a key can have several values, and then their positions no longer tell which is whose.
+  return keys.flatMap((key, index) => (!tagsRead.has(key.toLowerCase()) ? [] : (keys.length === values.length ? [values[index]] : values)
+    .map((value) => simplePower('tag', `the tag ${key}=${value}, which a policy reads`, []))));
+}
+
+function ofPrincipal(principal: Principal, tagsRead: ReadonlySet<string>): Holder {
   const { kind, path, stack, name, resource, constructs, statements, boundaries, attachments, groups, members } = principal;
   return {
     ...{ kind, path, stack, name, resource, principal, constructs, statements, boundaries },
@@ -55,6 +73,7 @@ function ofPrincipal(principal: Principal): Holder {
       ...resource && kind !== 'group' ? [existence(principal)] : [],
       ...attachments.filter(({ policy }) => policy.origin !== 'app' && policy.isUnread).map((held) => simplePower('policy', held.policy.path, held.onlyIf)),
       ...groups.filter(({ group }) => !group.resource).map((membership) => simplePower('policy', `group/${membership.group.name}`, membership.onlyIf)),
+      ...tagPowers(principal, tagsRead),
       ...powersOf(principal.access, resource?.path ?? ''),
     ],
     heldBy: members.map(({ user }) => user),

@@ -45,7 +45,7 @@ export function summaryOf({ identities, uncompared }: Comparison): string {
   return [
     ...migrationSummary(identities.filter(({ migrated }) => migrated)),
     start,
-    ...doubts > 0 ? [`${counted(doubts, 'change')} inside a policy could not be compared, and may widen it.`] : [],
+    ...doubts > 0 ? [`${counted(doubts, 'change')} to a grant could not be compared, and may widen it.`] : [],
   ].join(' ');
 }
 
@@ -87,7 +87,7 @@ function describeChange(change: Change, verb: string): Line[] {
     return entry(`${verb} ${kind === 'policy' || kind === 'boundary' ? `the ${kind} ` : ''}${resources[0]}`, widens, conditional);
   }
   const where = kind === 'trust' ? ' in its trust policy' : kind === 'boundary' ? ' in its boundary' : '';
-  const isHeldBack = verb.startsWith('+') && effect === 'Allow' && !widens;
+  const isHeldBack = verb.startsWith('+') && effect === 'Allow' && !widens && kind !== 'resource-policy';
   return entry(`${verb} ${rescoped ? 'part of ' : ''}${effect === 'Deny' ? 'a Deny of ' : ''}${actionList(actions)}${where}`, widens, [
     ...principals.map((principal) => `for ${principal}`),
     ...resources.map((resource) => `${kind === 'trust' ? 'by' : 'on'} ${resource}`),

@@ -42,6 +42,7 @@ const group = (statement: object) => ({ G: resource('AWS::IAM::Group', inline(st
 const named = (statement: object) => ({ ...R([allow('*')], { ManagedPolicyArns: [{ Ref: 'P' }] }), P: managed([statement], { ManagedPolicyName: 'team' }) });
 const mapped = (prod: string) => ({ Mappings: { M: { dev: { r: '*' }, prod: { r: prod } } }, ...R([allow(GET, { 'Fn::FindInMap': ['M', { Ref: 'Env' }, 'r'] })]) });
 const guard = (more: object) => ({ ...R([allow('*')]), Guard: { ...managed([deny('iam:*')], { Roles: [{ Ref: 'R' }] }), ...more } });
+const byTag = (...Tags: object[]) => R([read, allow(GET, 'arn:aws:s3:::${aws:PrincipalTag/team}/*')], { Tags });
 const Bucket = resource('AWS::S3::Bucket');
 
 const verdictOf = ({ widened, identities }: ReturnType<typeof compare>) => (widened ? 'wider' : identities.length > 0 ? 'narrower' : 'same');
@@ -104,6 +105,8 @@ test.each<[string, object, object]>([
   ['the privileged SCC', manifest(binding('system:openshift:scc:anyuid', 'ops')), manifest(binding('system:openshift:scc:privileged', 'ops'))],
   ['a bucket for everyone', bucketPolicy({ ...read, Principal: { AWS: ACCOUNT } }), bucketPolicy({ ...read, Principal: '*' })],
   ['a bucket policy less that denied', bucketPolicy({ ...deny('s3:*', A), Principal: '*' }), bucketPolicy()],
+  ['no policy on a VPC endpoint', ...[{ PolicyDocument: document({ ...read, Principal: '*' }) }, {}].map((more) => ({ E: resource('AWS::EC2::VPCEndpoint', more) })) as [object, object]],
+  ['a tag that a policy reads', byTag(), byTag({ Key: 'Team', Value: 'ops' })],
   ['a function for every bucket', permission({ SourceArn: 'arn:aws:s3:::a' }), permission({})],
 ])('%s is wider, and going back is not', (_, narrow, wide) => {
   expect(bothWays(narrow, wide)).toEqual(['wider', 'narrower']);
@@ -125,6 +128,8 @@ test.each<[string, object, object]>([
   ['the other branch of Fn::If', R([ifProd(read)]), R([ifProd({ Ref: 'AWS::NoValue' }, read)])],
   ['another default of a parameter', ...[A, B].map((Default) => ({ Parameters: { Target: { Type: 'String', Default } }, ...R([allow(GET, { Ref: 'Target' })]) })) as [object, object]],
   ['other conditions from a parameter', ...['X', 'Y'].map((Ref) => ({ Parameters: { [Ref]: { Type: 'String' } }, ...R([allow(GET, A, { Ref })]) })) as [object, object]],
+  ['another rule of a role that is bound elsewhere', ...['get', '*'].map((verb) => manifest({ kind: 'ClusterRole', metadata: { name: 'own' }, rules: [{ verbs: [verb] }] })) as [object, object]],
+  ['another public ACL', ...['PublicRead', 'PublicReadWrite'].map((AccessControl) => ({ B: resource('AWS::S3::Bucket', { AccessControl }) })) as [object, object]],
   ['other statements from a parameter', ...['X', 'Y'].map((Ref) => ({ Parameters: { [Ref]: { Type: 'String' } }, ...R([{ Ref }]) })) as [object, object]],
 ])('%s is wider both ways', (_, first, second) => {
   expect(bothWays(first, second)).toEqual(['wider', 'wider']);
@@ -148,6 +153,7 @@ test.each<[string, object, object]>([
   ['moving a statement to a managed policy', R([read]), { ...R(), P: managed([read], { Roles: [{ Ref: 'R' }] }) }],
   ['copying an AWS managed policy', R([], aws('AdministratorAccess')), R([allow('*')])],
   ['an account as its root', trustOf(trusting({ AWS: ACCOUNT })), trustOf(trusting({ AWS: `${IAM}:root` }))],
+  ['a tag that no policy reads', byTag(), byTag({ Key: 'cost', Value: '1' })],
   ['rotating a key', { U: user(), K: key({ Serial: 1 }) }, { U: user(), L: key({ Serial: 2 }) }],
   ['another ID for a named role', R([read], { RoleName: 'app' }), { S: role([read], { RoleName: 'app' }) }],
   ['a Deny that stays under its Condition', guard({ Condition: 'IsProd' }), guard({ Condition: 'IsProd' })],
