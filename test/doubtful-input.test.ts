@@ -1,4 +1,7 @@
-import { aws_ec2 as ec2, aws_eks as eks, aws_iam as iam, aws_kms as kms, aws_sqs as sqs, CfnCondition, CfnMapping, CfnParameter, Fn, Lazy, Stack, Stage } from 'aws-cdk-lib';
+import {
+  Aws, aws_autoscaling as autoscaling, aws_ec2 as ec2, aws_eks as eks, aws_iam as iam, aws_kms as kms, aws_logs as logs, aws_s3 as s3,
+  aws_secretsmanager as secretsmanager, aws_sqs as sqs, CfnCondition, CfnMapping, CfnParameter, Fn, Lazy, Stack, Stage,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import * as library from '../src';
 import {
@@ -26,6 +29,11 @@ const volumeKey = (arn: string): Props => (stack) => ({ volumeKeys: [kms.Key.fro
 const irsa = (stack: Stack, arn: string) => Identity.irsa(iam.OidcProviderNative.fromOidcProviderArn(stack, 'P', arn));
 const podIdentity = (stack: Stack, clusterName: string) => Identity.podIdentity(eks.Cluster.fromClusterAttributes(stack, 'C', { clusterName }));
 const condition = (stack: Stack) => new CfnCondition(stack, 'If', { expression: Fn.conditionEquals(deployTime(stack, 'Stage', 'a'), 'b') }).logicalId;
+const europe = (stack: Stack) => new Stack(stack.node.scope, 'Europe', { env: { account: ACCOUNT, region: 'eu-west-1' } });
+const keyIn = (stack: Stack, region: string) => kms.Key.fromKeyArn(stack, 'K', `arn:aws:kms:${region}:${ACCOUNT}:key/1`);
+const ownCluster = (stack: Stack, id: string, name?: string) => (
+  new eks.CfnCluster(stack, id, { name, roleArn: roleArn('eks'), resourcesVpcConfig: { subnetIds: ['subnet-1', 'subnet-2'] } })
+);
 const roleArn = (name: string) => `arn:aws:iam::${ACCOUNT}:role/${name}`;
 
 test.each<[string, Props]>([
@@ -44,9 +52,22 @@ test.each<[string, Props]>([
   ['identity (its OIDC issuer) is in region eu-west-1', (stack) => ({
     identity: irsa(stack, `arn:aws:iam::${ACCOUNT}:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/A`),
   })],
-  ['identity (its cluster) is in region eu-west-1', (stack) => ({
-    identity: podIdentity(new Stack(stack.node.scope, 'Europe', { env: { account: ACCOUNT, region: 'eu-west-1' } }), 'alpha'),
+  ['identity (its cluster) is in region eu-west-1', (stack) => ({ identity: podIdentity(europe(stack), 'alpha') })],
+  ['volumeKeys[0] is in region eu-west-1', volumeKey(Fn.sub(`arn:\${AWS::Partition}:kms:\${region}:${ACCOUNT}:key/1`, { region: 'eu-west-1' }))],
+  ['Identity.assumedBy) is in partition aws-cn', () => ({ identity: Identity.assumedBy(new iam.ArnPrincipal(`arn:aws-cn:iam::${OTHER}:root`)) })],
+  ['clusterName is "beta", but identity trusts the pods of cluster "alpha"', (stack) => ({
+    clusterName: ownCluster(stack, 'Beta', 'beta').ref, identity: podIdentity(stack, 'alpha'),
   })],
+  ['clusterName is Test/One, but identity trusts the pods of cluster Test/Two', (stack) => ({
+    clusterName: ownCluster(stack, 'One').ref, identity: Identity.podIdentity(ownCluster(stack, 'Two')),
+  })],
+  ['clusterName is "alpha", but identity trusts the pods of cluster "beta"', (stack) => ({
+    identity: Identity.irsa(new iam.OidcProviderNative(ownCluster(stack, 'Beta', 'beta'), 'Provider', { url: 'https://o.example.com' })),
+  })],
+  ['clusterName can turn out to be "*"', (stack) => ({
+    clusterName: Fn.select(1, new CfnParameter(stack, 'Names', { type: 'CommaDelimitedList', default: 'alpha,*' }).valueAsList),
+  })],
+  ['clusterName can turn out to be "<deploy-time value>*<deploy-time value>"', () => ({ clusterName: Fn.join('*', Fn.split('-', Aws.STACK_NAME)) })],
   ['clusterName is "alpha", but identity trusts the pods of cluster "beta"', (stack) => ({ identity: podIdentity(stack, 'beta') })],
   [`nodeRoles[0] can turn out to be "${roleArn('*')}"`, nodeRole(() => Fn.sub(roleArn('${name}'), { name: '*' }))],
   ['nodeRoles[0] can turn out to be "*"', nodeRole((stack) => Fn.conditionIf(condition(stack), roleArn('node'), '*').toString())],
@@ -71,9 +92,63 @@ test.each<[string, Props]>([
   ['a key that another account shares', volumeKey(`arn:aws:kms:${REGION}:${OTHER}:key/1`)],
   ['a boundary that AWS manages', () => ({ permissionsBoundary: iam.ManagedPolicy.fromAwsManagedPolicyName('PowerUserAccess') })],
   ['plain text in both branches', nodeRole((stack) => Fn.conditionIf(condition(stack), roleArn('a'), roleArn('b')).toString())],
+  ['a foreign role in only one branch', nodeRole((stack) => Fn.conditionIf(condition(stack), `arn:aws:iam::${OTHER}:role/a`, roleArn('b')).toString())],
+  ['a reference to the name of its own cluster', (stack) => {
+    const cluster = ownCluster(stack, 'Own');
+    return { clusterName: cluster.ref, identity: Identity.podIdentity(cluster) };
+  }],
   ['a deploy-time name and provider', (stack) => ({ clusterName: deployTime(stack, 'Name', 'alpha'), identity: irsa(stack, deployTime(stack, 'Arn', 'a')) })],
 ])('is silent about %s', (_, props) => {
   expect(karpenter(props)).toEqual([]);
+});
+
+describe('a resource elsewhere', () => {
+  const farBucket = (stack: Stack) => s3.Bucket.fromBucketAttributes(stack, 'B', { bucketName: 'far', region: 'eu-west-1' });
+  const capa = (stack: Stack) => ({ nodeRoles: [role(stack, 'node')], vpc: vpc(stack) });
+  const foreignWarnings = (name: string, props: Props) => {
+    const stack = newStack();
+    const { node } = new (library as any)[name](stack, 'Subject', { clusterName: 'alpha', infrastructureId: 'alpha', identity: Identity.ec2(), ...props(stack) });
+    return node.metadata.map(({ data }: any) => String(data)).filter((message: string) => message.includes('foreignResource'));
+  };
+
+  test.each<[string, string, Props]>([
+    ['EbsCsiDriverRole', 'volumeKeys[0] is in region', (stack) => ({ volumeKeys: [new kms.Key(europe(stack), 'K')] })],
+    ['ClusterApiControllerRole', 'subnets[0] is in region', (stack) => ({ ...capa(stack), subnets: [ec2.Subnet.fromSubnetId(europe(stack), 'S', 'subnet-1')] })],
+    ['ClusterApiControllerRole', 'securityGroups[0] is in region', (stack) => ({
+      ...capa(stack), securityGroups: [ec2.SecurityGroup.fromSecurityGroupId(europe(stack), 'G', 'sg-1')],
+    })],
+    ['ClusterApiControllerRole', 'natGateways[0] is in region', (stack) => ({ ...capa(stack), natGateways: [new ec2.CfnNatGateway(europe(stack), 'N', {})] })],
+    ['ClusterApiControllerRole', 'bootstrapBucket is in region', (stack) => ({ ...capa(stack), bootstrapBucket: farBucket(stack) })],
+    ['ClusterAutoscalerRole', 'autoScalingGroups[0] is in region', (stack) => ({
+      autoScalingGroups: [autoscaling.AutoScalingGroup.fromAutoScalingGroupName(europe(stack), 'G', 'workers')],
+    })],
+    ['KarpenterNodeRole', 'cluster is in region', (stack) => ({ cluster: eks.CfnCluster.fromClusterName(europe(stack), 'C', 'alpha') })],
+    ['FluentBitRole', 'logGroups[0] is in account', (stack) => ({
+      logGroups: [logs.LogGroup.fromLogGroupArn(stack, 'L', `arn:aws:logs:${REGION}:${OTHER}:log-group:/a:*`)],
+    })],
+    ['ImageRegistryUser', 'accessKey.encryptionKey is in region', (stack) => ({ accessKey: { serial: 1, encryptionKey: keyIn(stack, 'eu-west-1') } })],
+    ['ImageRegistryUser', 'what it encrypts is in eu-west-1', (stack) => ({ bucket: farBucket(stack), encryptionKey: keyIn(stack, REGION) })],
+    ['VeleroRole', 'what it encrypts is in eu-west-1', (stack) => ({ bucket: farBucket(stack), encryptionKey: keyIn(stack, REGION) })],
+    ['ExternalSecretsRole', 'what it encrypts is in us-west-2', (stack) => ({ secretPrefixes: ['a/'], encryptionKeys: [keyIn(stack, 'eu-west-1')] })],
+  ])('%s warns that %s (%#)', (name, message, props) => {
+    expect(foreignWarnings(name, props)).toEqual([expect.stringContaining(message)]);
+  });
+
+  test.each<[string, string, Props]>([
+    ['ClusterApiControllerRole', 'a subnet that another account shares', (stack) => ({
+      ...capa(stack), subnets: [ec2.Subnet.fromSubnetId(new Stack(stack.node.scope, 'Owner', { env: { account: OTHER, region: REGION } }), 'S', 'subnet-1')],
+    })],
+    ['ImageRegistryUser', 'a key beside its bucket', (stack) => ({ bucket: farBucket(stack), encryptionKey: keyIn(stack, 'eu-west-1') })],
+    ['VeleroRole', 'the key of a bucket that may be anywhere', (stack) => ({
+      bucket: s3.Bucket.fromBucketName(stack, 'B', 'named'), encryptionKey: keyIn(stack, 'eu-west-1'),
+    })],
+    ['MountpointS3CsiDriverRole', 'a key beside its bucket', (stack) => ({ buckets: [farBucket(stack)], encryptionKeys: [keyIn(stack, 'eu-west-1')] })],
+    ['ExternalSecretsRole', 'a key beside its secret', (stack) => ({
+      secrets: [secretsmanager.Secret.fromSecretNameV2(europe(stack), 'S', 'db')], encryptionKeys: [keyIn(stack, 'eu-west-1')],
+    })],
+  ])('%s is silent about %s', (name, _, props) => {
+    expect(foreignWarnings(name, props)).toEqual([]);
+  });
 });
 
 test('a stack with no account or region cannot tell what is foreign', () => {
@@ -111,6 +186,15 @@ describe('the quota of managed policies for one role', () => {
     Array.from({ length: count + 1 - own }, (_, index) => driver.role.addManagedPolicy(iam.ManagedPolicy.fromAwsManagedPolicyName(`P${index}`)));
     expect(warnings(stack).filter((message) => message.includes('managedPoliciesQuota'))).toHaveLength(expected);
   });
+
+  test.each([[9, 0], [10, 2]])('counts %d that name the role or the user\'s group themselves', (count, expected) => {
+    const stack = newStack();
+    const { role: holder } = new IngressRole(stack, 'Role', { clusterDomain: 'a.example.com', identity: Identity.ec2() });
+    const group = new IngressUser(stack, 'User', { clusterDomain: 'a.example.com' }).node.findChild('Group') as iam.Group;
+    const statements = [new iam.PolicyStatement({ actions: ['ec2:DescribeVpcs'], resources: ['*'] })];
+    Array.from({ length: count }, (_, index) => new iam.ManagedPolicy(stack, `P${index}`, { statements, roles: [holder], groups: [group] }));
+    expect(warnings(stack).filter((message) => message.includes('managedPoliciesQuota'))).toHaveLength(expected);
+  });
 });
 
 test('the size error names a list that has no statement of its own', () => {
@@ -121,6 +205,7 @@ test('the size error names a list that has no statement of its own', () => {
 test('a construct in place of its role says so', () => {
   expect(() => karpenter((stack) => ({ nodeRoles: [new WorkerInstanceRole(stack, 'Worker')] })))
     .toThrow('nodeRoles[0] is the construct Test/Worker, which holds a role but is not one. Give its `role`.');
+  expect(() => karpenter((stack) => ({ identity: Identity.assumedBy(new WorkerInstanceRole(stack, 'Worker') as any) }))).toThrow('Give its `role`.');
 });
 
 describe('a misspelt prop', () => {

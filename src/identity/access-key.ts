@@ -4,6 +4,7 @@ import { Construct } from 'constructs';
 import { acknowledge } from './acknowledge';
 import { AccessKeyOptions } from './options';
 import { Inputs } from '../permissions/inputs';
+import { placeOfResource } from '../permissions/place';
 import { quote } from '../private/prop-error';
 
 /** Creates an access key whose secret half goes straight into Secrets Manager, under the names that operators read. */
@@ -12,6 +13,7 @@ export function createAccessKey(scope: Construct, inputs: Inputs, user: IUser, o
   if (!(Number.isSafeInteger(serial) && serial >= 0) && !(typeof serial === 'number' && Token.isUnresolved(serial))) {
     inputs.fail('accessKey.serial', `is ${quote(serial)}`, 'Give a whole number from 0 up, and raise it to rotate the key.');
   }
+  inputs.warnIfForeign('accessKey.encryptionKey', encryptionKey && placeOfResource(encryptionKey, encryptionKey.keyArn), ['region']);
   const key = new AccessKey(scope, 'AccessKey', { user, serial });
   const secret = new aws_secretsmanager.Secret(scope, 'AccessKeySecret', {
     encryptionKey,

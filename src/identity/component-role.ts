@@ -5,7 +5,7 @@ import { BoundIdentity, Identity } from './identity';
 import { IComponentRole } from './interfaces';
 import { RoleOptions } from './options';
 import { attachPermissions } from './policies';
-import { warnOfRoleQuotas } from './role-quotas';
+import { warnOfRoleQuotas } from './quotas';
 import { warnOfWrongCluster } from './wrong-cluster';
 import { quote } from '../private/prop-error';
 import { warnOfUnknownProps } from '../private/unknown-props';

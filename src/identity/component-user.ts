@@ -9,6 +9,7 @@ import { ComponentDefinition, contextOf } from './component';
 import { IComponentUser } from './interfaces';
 import { UserOptions } from './options';
 import { attachPermissions } from './policies';
+import { warnOfGroupQuota } from './quotas';
 import { FORMATS } from '../permissions/formats';
 import { warnOfUnknownProps } from '../private/unknown-props';
 
@@ -53,6 +54,7 @@ export abstract class ComponentUser extends Construct implements IComponentUser 
     this.grantPrincipal = this.user;
     this.accessKeySecret = options.accessKey && createAccessKey(this, inputs, this.user, options.accessKey);
     attachPermissions(this, context, permissions, { construct, holder: { kind: 'user', path: this.user.node.path }, groups: [group], path });
+    warnOfGroupQuota(this, context, group);
   }
 }
 

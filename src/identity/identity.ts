@@ -1,16 +1,18 @@
 import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import {
-  IInstanceProfile, InstanceProfile, IOIDCProviderRef, IPrincipal, IRole, Role, ServicePrincipal, WebIdentityPrincipal,
+  ArnPrincipal, IInstanceProfile, InstanceProfile, IOIDCProviderRef, IPrincipal, IRole, Role, ServicePrincipal, WebIdentityPrincipal,
 } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { associatePods, warnOfDoubleAssociations } from './associations';
 import { contextOf, Workload } from './component';
 import { DeployTimeKeys } from './deploy-time-keys';
+import { clusterOfProvider } from './eks-cluster';
 import { checkExistingRole } from './existing-role';
 import { IrsaOptions, RoleOptions, ServiceAccountOptions } from './options';
 import { issuerOf, podIdentityConditions, resolveWorkload, webIdentityConditions } from './service-accounts';
 import { FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
+import { placeOfArn } from '../permissions/place';
 import { quote } from '../private/prop-error';
 import { warnOfUnknownOptions } from '../private/unknown-props';
 
@@ -32,6 +34,8 @@ export interface BoundIdentity {
   readonly webIdentity?: boolean;
   /** The OIDC issuer that the role trusts, without `https://`. */
   readonly issuer?: string;
+  /** The cluster of that issuer, if the provider shows it. */
+  readonly issuingCluster?: IClusterRef;
   readonly podIdentity?: PodIdentity;
 }
 
@@ -55,7 +59,7 @@ export class Identity {
   public static irsa(provider: IOIDCProviderRef, options: IrsaOptions = {}): Identity {
     return new Identity((binding) => {
       const { inputs } = binding;
-      const providerArn = inputs.text('oidcProvider', provider?.oidcProviderRef?.oidcProviderArn, FORMATS.oidcProviderArn);
+      const providerArn = inputs.resource('oidcProvider', provider, provider?.oidcProviderRef?.oidcProviderArn, FORMATS.oidcProviderArn);
       if (options.createAssociation !== undefined) {
         inputs.fail('createAssociation', 'is given, but IRSA has no association', 'Remove it. With IRSA, the annotation binds a service account to the role.');
       }
@@ -68,7 +72,7 @@ export class Identity {
       const keys = new DeployTimeKeys(binding.scope);
       const role = createRole(binding, new WebIdentityPrincipal(providerArn, keys.mask(webIdentityConditions(providerArn, workload))));
       keys.unmask(role, 'AssumeRolePolicyDocument');
-      return { role, workload, webIdentity: true, issuer };
+      return { role, workload, webIdentity: true, issuer, issuingCluster: clusterOfProvider(provider) };
     });
   }
 
@@ -83,10 +87,9 @@ export class Identity {
   public static podIdentity(cluster: IClusterRef, options: ServiceAccountOptions = {}): Identity {
     return new Identity((binding) => {
       const { scope, inputs } = binding;
-      const clusterName = inputs.text('identity (the name of its cluster)', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
+      const clusterName = inputs.eksClusterName('identity (its cluster)', cluster);
       const workload = resolveWorkload(inputs, binding.workload, options);
       warnOfUnknownOptions(scope, 'ServiceAccountOptions', options);
-      inputs.warnIfForeign('identity (its cluster)', cluster.env, ['region', 'account']);
       const associated = inputs.flag('createAssociation', options.createAssociation, true);
       // Made from the name, so that a cluster of another stack need export nothing more.
       const clusterArn = contextOf(scope).env.arn('eks', `cluster/${clusterName}`, cluster.env);
@@ -115,9 +118,16 @@ export class Identity {
    * @param principal who may assume the role
    */
   public static assumedBy(principal: IPrincipal): Identity {
-    return new Identity((binding) => ({
-      role: createRole(binding, binding.inputs.required('identity (the principal of Identity.assumedBy)', principal, 'an IAM principal')),
-    }));
+    return new Identity((binding) => {
+      const { inputs } = binding;
+      const prop = 'identity (the principal of Identity.assumedBy)';
+      inputs.refuseRoleHolder(prop, inputs.required(prop, principal, 'an IAM principal'));
+      const role = createRole(binding, principal);
+      if (principal instanceof ArnPrincipal || 'roleArn' in principal) {
+        inputs.warnIfForeign(prop, placeOfArn(principal.policyFragment.principalJson.AWS[0]), []);
+      }
+      return { role };
+    });
   }
 
   /**

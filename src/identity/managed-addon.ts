@@ -4,7 +4,6 @@ import { Construct } from 'constructs';
 import { declaredNameOf, namesDiffer } from './eks-cluster';
 import { BoundIdentity } from './identity';
 import { customAudience } from './service-accounts';
-import { FORMATS } from '../permissions/formats';
 import { Inputs } from '../permissions/inputs';
 import { quote } from '../private/prop-error';
 
@@ -33,7 +32,7 @@ type AddonCredentials = Pick<CfnAddonProps, 'podIdentityAssociations' | 'service
 export function managedAddonProps(scope: Construct, identity: BoundIdentity, cluster: IClusterRef, addon: ManagedAddon): CfnAddonProps {
   const inputs: Inputs = new Inputs(scope);
   const { addonName, configuration } = addon;
-  const clusterName = inputs.text('cluster', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
+  const clusterName = inputs.eksClusterName('cluster', cluster);
   const actual = declaredNameOf(cluster);
   const trusted = identity.podIdentity && declaredNameOf(identity.podIdentity.cluster);
   for (const [prop, name] of [['clusterName', addon.clusterName], ['identity', trusted]] as const) {

@@ -7,15 +7,17 @@ export interface Format {
   readonly pattern: RegExp;
   /** The longest legal value, which is also what a deploy-time value counts for in a policy's size. */
   readonly longest: number;
-  /** For an ARN, the parts that must be the stack's. */
+  /** The parts of the resource's place that must be the stack's. */
   readonly local?: readonly PlacePart[];
 }
 
 /** The characters that IAM reads as plain text in an ARN or a condition. */
 export const PLAIN_TEXT = /^[\w+=,.@:/-]*$/;
 
+/** Another account may share such a resource with ours, but only within a region. */
 function ec2Id(prefix: string, noun: string): Format {
-  return { description: `${noun}, such as ${prefix}-0123456789abcdef0`, pattern: new RegExp(`^${prefix}-[0-9a-z]+$`), longest: prefix.length + 18 };
+  const description = `${noun}, such as ${prefix}-0123456789abcdef0`;
+  return { description, pattern: new RegExp(`^${prefix}-[0-9a-z]+$`), longest: prefix.length + 18, local: ['region'] };
 }
 
 export function arnFormat(service: string, resourcePrefix: string, noun: string, longest: number, local: readonly PlacePart[] = []): Format {
@@ -61,6 +63,7 @@ export const FORMATS = {
   vpcId: ec2Id('vpc', 'a VPC ID'),
   subnetId: ec2Id('subnet', 'a subnet ID'),
   securityGroupId: ec2Id('sg', 'a security group ID'),
+  natGatewayId: ec2Id('nat', 'a NAT gateway ID'),
   snapshotId: ec2Id('snap', 'a snapshot ID'),
   volumeId: ec2Id('vol', 'a volume ID'),
   capacityReservationId: ec2Id('cr', 'a capacity reservation ID'),

@@ -1,13 +1,14 @@
-import { Annotations, Stack, Token } from 'aws-cdk-lib';
+import { Annotations, Stack, Token, TokenComparison } from 'aws-cdk-lib';
 import type { ISecurityGroupRef, ISubnetRef, IVPCRef } from 'aws-cdk-lib/aws-ec2';
+import type { IClusterRef } from 'aws-cdk-lib/aws-eks';
 import type { ITargetGroupRef } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { CfnRole, IInstanceProfileRef, IManagedPolicy, IRoleRef } from 'aws-cdk-lib/aws-iam';
 import type { IKeyRef } from 'aws-cdk-lib/aws-kms';
 import { Construct, IConstruct } from 'constructs';
 import { Format, FORMATS, LONGEST_IAM_PATH, PLAIN_TEXT } from './formats';
-import { hiddenWildcard } from './hidden-wildcards';
 import { isPlausible, knownText, UNKNOWN } from './known-text';
-import { foreignPlace, Place, placeOfArn, PlacePart } from './place';
+import { foreignPlace, Place, placeOfArn, placeOfResource, PlacePart } from './place';
+import { possibleTexts, WILDCARD_OR_VARIABLE } from './possible-texts';
 import { PropError, quote } from '../private/prop-error';
 import { replaceTokens, tokenMarkers } from '../private/tokens';
 
@@ -54,6 +55,13 @@ export class Inputs {
     return text;
   }
 
+  /** The ID, name or ARN of a resource. Where that text does not say where the resource is, its `env` does. */
+  public resource(prop: string, resource: { readonly env?: Place }, value: string | undefined, format: Format): string {
+    const text = this.text(prop, value, format);
+    this.warnIfForeign(prop, placeOfResource(resource, text), format.local ?? []);
+    return text;
+  }
+
   public optionalText(prop: string, value: string | undefined, format: Format): string | undefined {
     return value === undefined ? undefined : this.text(prop, value, format);
   }
@@ -81,17 +89,22 @@ export class Inputs {
     return items?.length === 0 ? this.fail(prop, 'is empty', fix) : items;
   }
 
+  /** For callers without a type checker, who give one of this library's `…Role` constructs where its `role` belongs. */
+  public refuseRoleHolder(prop: string, value: unknown): void {
+    if (Construct.isConstruct(value) && 'role' in value && !('roleRef' in value) && !('policyFragment' in value)) {
+      this.fail(prop, `is the construct ${value.node.path}, which holds a role but is not one`, 'Give its `role`.');
+    }
+  }
+
   /** A role of any account, unless `local` says otherwise. */
   public roleArn(prop: string, role: IRoleRef, local: readonly PlacePart[] = []): string {
-    if (role?.roleRef === undefined && Construct.isConstruct(role) && 'role' in role) {
-      this.fail(prop, `is the construct ${(role as IConstruct).node.path}, which holds a role but is not one`, 'Give its `role`.');
-    }
+    this.refuseRoleHolder(prop, role);
     const arn = role?.roleRef?.roleArn;
     // A role of this app has a known path, so its ARN is far shorter than the longest legal one.
     const resource = role?.node?.defaultChild ?? role;
     const path = CfnRole.isCfnRole(resource) ? resource.path ?? '/' : undefined;
     const saved = path === undefined || Token.isUnresolved(path) ? 0 : LONGEST_IAM_PATH - path.length;
-    return this.text(prop, arn, { ...FORMATS.roleArn, local, longest: FORMATS.roleArn.longest - saved });
+    return this.resource(prop, role, arn, { ...FORMATS.roleArn, local, longest: FORMATS.roleArn.longest - saved });
   }
 
   public nodeRoleArns(roles: readonly IRoleRef[]): string[] {
@@ -105,41 +118,52 @@ export class Inputs {
     return this.list(prop, roles, (itemProp, role) => this.roleArn(itemProp, role, ['account']));
   }
 
-  public keyArn(prop: string, key: IKeyRef): string {
+  /** @param regions where the data is that the key encrypts, if not in the stack's region. `undefined` stands for any region. */
+  public keyArn(prop: string, key: IKeyRef, regions?: readonly (string | undefined)[]): string {
     const alias = (key as { readonly aliasName?: string } | undefined)?.aliasName ?? key?.keyRef?.keyArn.match(/:(alias\/.*)$/)?.[1];
     if (alias !== undefined) {
       const name = quote(replaceTokens(alias, () => UNKNOWN));
       this.fail(prop, `is the alias ${name}, which matches no key in an IAM policy`, 'Give the key itself, for example from Key.fromKeyArn().');
     }
-    return this.text(prop, key?.keyRef?.keyArn, FORMATS.keyArn);
+    const arn = this.resource(prop, key, key?.keyRef?.keyArn, regions ? { ...FORMATS.keyArn, local: [] } : FORMATS.keyArn);
+    const { region } = placeOfResource(key, arn);
+    if (region && regions?.every((other) => other !== undefined && Token.compareStrings(region, other) === TokenComparison.DIFFERENT)) {
+      const problem = `is in region ${region}, but what it encrypts is in ${[...new Set(regions)].join(' or ')}`;
+      this.warn('foreignResource', prop, problem, 'A service uses only keys of its own region, so give the key that it has there.');
+    }
+    return arn;
   }
 
   public keyArns(prop: string, keys: readonly IKeyRef[] | undefined): string[] {
     return this.list(prop, keys, (itemProp, key) => this.keyArn(itemProp, key));
   }
 
+  /** The name of an EKS cluster. An association, an access entry or an add-on can be made only in the cluster's region and account. */
+  public eksClusterName(prop: string, cluster: IClusterRef): string {
+    return this.resource(prop, cluster, cluster?.clusterRef?.clusterName, { ...FORMATS.clusterName, local: ['region', 'account'] });
+  }
+
   public vpcId(vpc: IVPCRef | undefined): string | undefined {
-    // Another account may share its VPC with ours.
-    this.warnIfForeign('vpc', vpc?.env, ['region']);
-    return vpc === undefined ? undefined : this.text('vpc', vpc?.vpcRef?.vpcId, FORMATS.vpcId);
+    return vpc === undefined ? undefined : this.resource('vpc', vpc, vpc?.vpcRef?.vpcId, FORMATS.vpcId);
   }
 
   public subnetIds(subnets: readonly ISubnetRef[] | undefined): string[] {
     const given = this.notEmpty('subnets', subnets, 'List at least one subnet, or leave it out.');
-    return this.list('subnets', given, (prop, subnet) => this.text(prop, subnet?.subnetRef?.subnetId, FORMATS.subnetId));
+    return this.list('subnets', given, (prop, subnet) => this.resource(prop, subnet, subnet?.subnetRef?.subnetId, FORMATS.subnetId));
   }
 
   public securityGroupIds(groups: readonly ISecurityGroupRef[] | undefined): string[] {
-    return this.list('securityGroups', groups, (prop, group) => this.text(prop, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
+    return this.list('securityGroups', groups, (prop, group) =>
+      this.resource(prop, group, group?.securityGroupRef?.securityGroupId, FORMATS.securityGroupId));
   }
 
   public targetGroupArns(groups: readonly ITargetGroupRef[] | undefined): string[] {
-    return this.list('targetGroups', groups, (prop, group) => this.text(prop, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
+    return this.list('targetGroups', groups, (prop, group) => this.resource(prop, group, group?.targetGroupRef?.targetGroupArn, FORMATS.targetGroupArn));
   }
 
   public instanceProfileArns(profiles: readonly IInstanceProfileRef[] | undefined): string[] {
     return this.list('instanceProfiles', profiles, (prop, profile) =>
-      this.text(prop, profile?.instanceProfileRef?.instanceProfileArn, FORMATS.instanceProfileArn));
+      this.resource(prop, profile, profile?.instanceProfileRef?.instanceProfileArn, FORMATS.instanceProfileArn));
   }
 
   /** The CDK drops anything but a policy without a word, which would leave the principal with no boundary. */
@@ -189,8 +213,13 @@ export class Inputs {
     if (known === undefined || !(known.includes(UNKNOWN) ? isPlausible(known) : isValid(known, format))) {
       return [`${prop} is ${quote(known)}. Give ${format.description}.`];
     }
-    this.warnIfForeign(prop, placeOfArn(known), format.local ?? []);
-    const wildcard = hiddenWildcard(stack, resolved);
+    const texts = possibleTexts(stack, resolved);
+    const parts = format.local ?? [];
+    // A condition or a mapping may choose the one that fits the stack.
+    if (texts.every((text) => foreignPlace(placeOfArn(text), stack, parts))) {
+      this.warnIfForeign(prop, placeOfArn(texts[0] ?? known), parts);
+    }
+    const wildcard = texts.find((text) => WILDCARD_OR_VARIABLE.test(text));
     if (wildcard !== undefined) {
       this.warn('hiddenWildcard', prop, `can turn out to be ${quote(wildcard)}, which would widen the policy`, `Give ${format.description}.`);
     }

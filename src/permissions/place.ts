@@ -1,5 +1,6 @@
 import { Stack, Token } from 'aws-cdk-lib';
 import { UNKNOWN } from './known-text';
+import { replacePlaceholders } from '../policy/text';
 import { partitionOf } from '../private/partition';
 
 /** A part of a resource's place that must be the stack's for a grant on it to work. The partition always must. */
@@ -19,8 +20,15 @@ export function knownPartitionOf({ partition, region }: Stack): string | undefin
 
 /** Nowhere in particular, for a text that is no ARN. */
 export function placeOfArn(text: string): Place {
-  const [prefix, partition, , region, account] = text.split(':', 5);
+  // A placeholder such as <AWS::Region> has colons of its own.
+  const [prefix, partition, , region, account] = replacePlaceholders(text, () => UNKNOWN).split(':', 5);
   return prefix === 'arn' ? { partition, region, account } : {};
+}
+
+/** From a resource's ARN as far as that is written out, and otherwise from the stack that defines or imports it. */
+export function placeOfResource(resource: { readonly env?: Place }, arn: string | undefined): Place {
+  const { partition, region, account } = placeOfArn(arn ?? '');
+  return { partition, region: region || resource.env?.region, account: account || resource.env?.account };
 }
 
 /** How a resource is surely not where the stack is, as in `region eu-west-1, but this stack is in us-west-2`. */

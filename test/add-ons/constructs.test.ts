@@ -45,7 +45,7 @@ describe('helmValues', () => {
     ['CertManager', 'cert-manager', account('cert-manager')],
     ['ClusterAutoscaler', 'kube-system', { autoDiscovery: { clusterName: 'alpha' }, awsRegion: REGION, rbac: account('cluster-autoscaler') }],
     ['EfsCsiDriver', 'kube-system', { controller: { tags: { 'efs.csi.aws.com/cluster-name': 'alpha' }, ...account('efs-csi-controller-sa') } }],
-    ['ExternalDns', 'external-dns', { ...DNS_VALUES, policy: 'upsert-only', ...account('external-dns') }],
+    ['ExternalDns', 'external-dns', { ...DNS_VALUES, ...account('external-dns') }],
     ['ExternalSecrets', 'external-secrets', account('external-secrets')],
     ['FluentBit', 'kube-system', { cloudWatchLogs: { region: REGION, logGroupName: '/aws/containerinsights/alpha/application' }, ...account('aws-for-fluent-bit') }],
     ['MountpointS3CsiDriver', 'kube-system', { node: account('s3-csi-driver-sa') }],
@@ -59,7 +59,6 @@ describe('helmValues', () => {
         volumeSnapshotLocation: [{ name: 'default', provider: 'aws', config: { region: REGION } }],
         extraEnvVars: [{ name: 'AWS_CLUSTER_NAME', value: 'alpha' }],
       },
-      snapshotsEnabled: true,
       serviceAccount: { server: account('velero-server').serviceAccount },
     }],
     ['VpcCni', 'kube-system', { env: { CLUSTER_NAME: 'alpha' }, ...account('aws-node') }],
@@ -75,6 +74,7 @@ describe('helmValues', () => {
     ['EfsCsiDriver', { scopeByFileSystemOnly: true }, { controller: expect.not.objectContaining({ tags: expect.anything() }) }],
     ['FluentBit', { logGroupPrefix: '/alpha' }, { cloudWatchLogs: { logGroupName: '/alpha/application' } }],
     ['Velero', { prefix: 'a/b/', volumeSnapshots: false }, { snapshotsEnabled: false, configuration: { backupStorageLocation: [{ prefix: 'a/b' }] } }],
+    ['Velero', (stack) => ({ encryptionKey: key(stack) }), { configuration: { backupStorageLocation: [{ config: { kmsKeyId: expect.stringContaining(':key/') } }] } }],
     ['VpcCni', { networkPolicyLogs: true }, { nodeAgent: { enableCloudWatchLogs: 'true' } }],
   ])('of %s follow the props (%#)', (name, props, values) => {
     expect(addOn(name, props).helmValues).toMatchObject(values);
@@ -134,6 +134,7 @@ describe('resources', () => {
     ['ExternalSecrets', { secretPrefixes: ['alpha', 'prod-', '/team/'] }, 'secretsmanager:GetSecretValue', [`${SECRET}alpha/*`, `${SECRET}prod-*`, `${SECRET}/team/*`]],
     ['ExternalSecrets', { parameterPaths: ['a/b/'] }, 'ssm:GetParameter', ['a/b', 'a/b/*'].map((path) => `arn:aws:ssm:${REGION}:${ACCOUNT}:parameter/${path}`)],
     ['FluentBit', { logGroupPrefix: '/alpha' }, 'logs:CreateLogGroup', [`${LOG_GROUP}/alpha/*`]],
+    ['FluentBit', { logGroupPrefix: 'alpha.' }, 'logs:CreateLogGroup', [`${LOG_GROUP}alpha.*`]],
     ['MountpointS3CsiDriver', { prefixes: ['alpha', 'alpha/', 'a/b/'] }, 's3:GetObject', ['arn:aws:s3:::datasets/alpha/*', 'arn:aws:s3:::datasets/a/b/*']],
     ['Velero', { prefix: 'alpha/' }, 's3:GetObject', ['arn:aws:s3:::backups/alpha/*']],
   ])('%s ends each prefix of %j at a separator', (name, props, action, resources) => {

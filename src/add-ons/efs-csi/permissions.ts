@@ -22,7 +22,7 @@ export function efsCsiPermissions(context: Context, props: EfsCsiDriverRoleProps
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', props.clusterName, FORMATS.clusterName);
   const fileSystems = requiredList(inputs, 'fileSystems', props.fileSystems, 'the file systems that storage classes name', (prop, fileSystem) =>
-    inputs.text(prop, fileSystem?.fileSystemRef?.fileSystemArn, FILE_SYSTEM_ARN));
+    inputs.resource(prop, fileSystem, fileSystem?.fileSystemRef?.fileSystemArn, FILE_SYSTEM_ARN));
   const withoutOurTag = inputs.flag('scopeByFileSystemOnly', props.scopeByFileSystemOnly);
 
   return permissionSet(env, {

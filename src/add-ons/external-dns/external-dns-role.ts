@@ -16,7 +16,7 @@ export class ExternalDnsRole extends ServiceAccountRole implements IHelmChartRol
   /**
    * Values for the `external-dns` chart. Without the zone filters in `extraArgs`, a zone that the role cannot read fails every sync.
    *
-   * The chart demands a `policy`, so they hold its former default, `upsert-only`. Override that with `sync` to have records deleted.
+   * Add your own `policy`, which the chart demands from 1.22. It decides whether records are deleted, and the role serves every choice.
    */
   public readonly helmValues: Record<string, any>;
 
@@ -33,7 +33,7 @@ export class ExternalDnsRole extends ServiceAccountRole implements IHelmChartRol
       }),
     });
     this.scopeValues = scopeValues(contextOf(this), props);
-    this.helmValues = { ...structuredClone(this.scopeValues), policy: 'upsert-only', ...this._serviceAccountValues() };
+    this.helmValues = { ...structuredClone(this.scopeValues), ...this._serviceAccountValues() };
   }
 
   /**

@@ -73,7 +73,7 @@ function recordNames({ domains, recordTypes }: ExternalDnsScope): string[] {
 }
 
 function keepRegistry(inputs: Inputs, table: ITableRef | undefined): Grant[] {
-  const arns = table === undefined ? [] : [inputs.text('registryTable', table?.tableRef?.tableArn, TABLE_ARN)];
+  const arns = table === undefined ? [] : [inputs.resource('registryTable', table, table?.tableRef?.tableArn, TABLE_ARN)];
   return whenGiven('registryTable', arns, (resources) => [{
     actions: dynamodb('DescribeTable', 'PartiQLDelete', 'PartiQLInsert', 'PartiQLUpdate', 'Scan'),
     resources,

@@ -9,6 +9,7 @@ import { bounded, regionalReads } from '../../permissions/recipes';
 import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 import { assumeRoles } from '../shared/assumable-roles';
 import { useKeys } from '../shared/keys';
+import { placeOf } from '../shared/place';
 import { withoutFinalSlash } from '../shared/prefixes';
 
 const PARAMETER_PATH: Format = {
@@ -34,6 +35,7 @@ export function externalSecretsPermissions(context: Context, props: ExternalSecr
     inputs.fail('pushSecrets', 'is true, but the secrets in secrets are only ever read', 'Give secretPrefixes or parameterPaths to push to.');
   }
 
+  const regions = [env.region, ...props.secrets?.map((secret) => placeOf(env, secret, secret.secretRef.secretId).region) ?? []];
   return permissionSet(env, {
     policies: {
       SecretPolicy: [
@@ -56,6 +58,7 @@ export function externalSecretsPermissions(context: Context, props: ExternalSecr
         ...useKeys(context, 'encryptionKeys', props.encryptionKeys, {
           actions: kms('Encrypt', 'GenerateDataKey'),
           services: STORES,
+          regions,
           reason: 'A store encrypts a pushed value with the rights of the caller.',
         }),
       ]),
@@ -63,6 +66,7 @@ export function externalSecretsPermissions(context: Context, props: ExternalSecr
         ...useKeys(context, 'encryptionKeys', props.encryptionKeys, {
           actions: kms('Decrypt'),
           services: STORES,
+          regions,
           reason: 'A store decrypts a value with the rights of the caller.',
         }),
         ...assumeRoles(context, props.assumableRoles, 'A SecretStore that names a role reads through that role.'),

@@ -3,6 +3,7 @@ import type { ISecretRef } from 'aws-cdk-lib/aws-secretsmanager';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { arnFormat, Format } from '../../permissions/formats';
+import { endAtSeparator } from '../shared/prefixes';
 
 const SECRET_ARN: Format = arnFormat('secretsmanager', 'secret:', 'secret', 590);
 const SECRET_NAME: Format = { description: 'a secret whose name has up to 512 letters, digits and /_+=.@-', pattern: /^[\w/+=.@-]+$/, longest: 512 };
@@ -15,10 +16,9 @@ const PREFIX: Format = {
 /** Secrets Manager ends each ARN with a hyphen and six random characters. */
 const ANY_SUFFIX = '-??????';
 
-/** Every secret whose name starts with the prefix. One that ends in no separator gets a slash, or `alpha` would admit `alpha-2`. */
+/** Every secret whose name starts with the prefix. */
 export function readSecretPrefix({ env, inputs }: Context, prop: string, value: string): string {
-  const prefix = inputs.text(prop, value, PREFIX);
-  return env.arn('secretsmanager', `secret:${prefix}${/[/_.-]$/.test(prefix) ? '' : '/'}*`);
+  return env.arn('secretsmanager', `secret:${endAtSeparator(inputs.text(prop, value, PREFIX))}*`);
 }
 
 /** One secret, whether its reference holds a whole ARN, an ARN without the suffix, or a name. */

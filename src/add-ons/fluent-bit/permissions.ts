@@ -5,11 +5,12 @@ import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { Inputs } from '../../permissions/inputs';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
+import { placeOfResource } from '../../permissions/place';
 import { bounded } from '../../permissions/recipes';
 import { whenGiven } from '../../permissions/statement';
 import { quote } from '../../private/prop-error';
 import { placeOf } from '../shared/place';
-import { readFolder } from '../shared/prefixes';
+import { endAtSeparator } from '../shared/prefixes';
 
 const GROUP_NAME: Format = { description: 'a log group whose name has up to 512 letters, digits and #./_-', pattern: /^[\w#./-]+$/, longest: 512 };
 const GROUP_PREFIX: Format = {
@@ -19,17 +20,17 @@ const GROUP_PREFIX: Format = {
 };
 
 /** Prefixes of `/aws/eks/NAME/cluster`, where a control plane keeps its audit log. */
-const HOLDS_AUDIT_LOG = /^\/aws\/(eks\/([^/]+\/)?)?$/;
+const HOLDS_AUDIT_LOG = /^\/aws\/(eks\/([^/]+\/?)?)?$/;
 
 const WRITE_EVENTS = logs('CreateLogStream', 'PutLogEvents');
 
-/** The prefix of the groups that Fluent Bit may create, with its final slash. */
+/** The prefix of the groups that Fluent Bit may create, with its final separator. */
 export function readLogGroupPrefix(inputs: Inputs, props: FluentBitRoleProps): string {
   const clusterName = inputs.text('clusterName', props.clusterName, FORMATS.clusterName);
   if (props.logGroupPrefix === undefined) {
     return `/aws/containerinsights/${clusterName}/`;
   }
-  const prefix = readFolder(inputs, 'logGroupPrefix', props.logGroupPrefix, GROUP_PREFIX);
+  const prefix = endAtSeparator(inputs.text('logGroupPrefix', props.logGroupPrefix, GROUP_PREFIX));
   if (HOLDS_AUDIT_LOG.test(prefix)) {
     const problem = `is ${quote(props.logGroupPrefix)}, which covers /aws/eks/NAME/cluster, the audit log of a control plane`;
     inputs.fail('logGroupPrefix', problem, 'Give a longer prefix, such as /aws/eks/NAME/workloads/, or list groups in logGroups.');
@@ -65,5 +66,7 @@ export function fluentBitPermissions(context: Context, props: FluentBitRoleProps
 /** Made from the name, because some references end their ARN in `:*` and others do not. */
 function readGroupArn({ env, inputs }: Context, prop: string, group: ILogGroupRef): string {
   const name = inputs.text(prop, group?.logGroupRef?.logGroupName, GROUP_NAME);
+  // A group of another region needs only an output of its own, but one of another account needs a role there.
+  inputs.warnIfForeign(prop, placeOfResource(group, group.logGroupRef.logGroupArn), ['account']);
   return env.arn('logs', `log-group:${name}`, placeOf(env, group, group.logGroupRef.logGroupArn));
 }

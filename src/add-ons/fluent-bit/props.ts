@@ -11,7 +11,7 @@ export interface FluentBitRoleProps extends RoleOptions {
   readonly identity: Identity;
 
   /**
-   * The start of the names of the groups that it may create and write. A final slash is added if it is missing.
+   * The start of the names of the groups that it may create and write. One that ends in none of `/`, `-`, `_` and `.` gets a slash.
    *
    * A `log_group_template` and its fallback must both stay under it.
    *

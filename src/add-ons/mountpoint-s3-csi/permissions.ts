@@ -4,8 +4,9 @@ import { Context } from '../../permissions/context';
 import { arnFormat, Format } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { Grant, unlessGiven, whenGiven, whenOn } from '../../permissions/statement';
-import { Folders, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
+import { Folders, knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
 import { useKeys } from '../shared/keys';
+import { placeOf } from '../shared/place';
 
 const DIRECTORY_BUCKET_ARN: Format = arnFormat('s3express', 'bucket/', 'directory bucket', 124);
 
@@ -29,8 +30,12 @@ export function mountpointPermissions(context: Context, props: MountpointS3CsiDr
     inputs.fail('allowDelete', 'is true, and so is readOnly', 'Remove one of them.');
   }
 
+  const regions = [
+    ...props.buckets?.map((bucket) => knownRegionOf(bucket, env.region)) ?? [],
+    ...props.directoryBuckets?.map((bucket) => placeOf(env, bucket, bucket.directoryBucketRef.directoryBucketArn).region) ?? [],
+  ];
   const throughS3 = (action: string, reason: string): Grant[] =>
-    useKeys(context, 'encryptionKeys', props.encryptionKeys, { actions: kms(action), services: ['s3'], reason });
+    useKeys(context, 'encryptionKeys', props.encryptionKeys, { actions: kms(action), services: ['s3'], regions, reason });
   return permissionSet(env, {
     policies: {
       BucketPolicy: whenGiven('buckets', buckets, (bucketArns) => useFolders({ bucketArns, prefixes }, readOnly, allowDelete)),
@@ -50,6 +55,7 @@ export function mountpointPermissions(context: Context, props: MountpointS3CsiDr
           actions: kms('Decrypt', 'GenerateDataKey'),
           // Nothing shows which of the two names KMS sees.
           services: ['s3', 's3express'],
+          regions,
           reason: 'A session on an encrypted directory bucket gets its data key with the rights of the caller.',
         }),
       ]),

@@ -14,7 +14,7 @@ const ANSWER_HOOK = autoscaling('CompleteLifecycleAction', 'RecordLifecycleActio
 export function terminationHandlerPermissions(context: Context, props: NodeTerminationHandlerRoleProps): PermissionSet {
   const { env, inputs } = context;
   const clusterName = inputs.text('clusterName', props.clusterName, FORMATS.clusterName);
-  const queueArn = inputs.text('queue', props.queue?.queueRef?.queueArn, FORMATS.queueArn);
+  const queueArn = inputs.resource('queue', props.queue, props.queue?.queueRef?.queueArn, FORMATS.queueArn);
   const always = [
     Permission.statement({ actions: sqs('DeleteMessage', 'ReceiveMessage'), resources: [queueArn], reason: 'The handler takes its events from the queue.' }),
     Permission.readInRegion({

@@ -1,4 +1,6 @@
+import { Resource } from 'aws-cdk-lib';
 import type { IBucketRef } from 'aws-cdk-lib/aws-s3';
+import { Construct } from 'constructs';
 import { readFolder } from './prefixes';
 import { s3 } from '../../permissions/actions';
 import { condition } from '../../permissions/conditions';
@@ -22,6 +24,12 @@ export interface Folders {
 
 export function readBucketArn(inputs: Inputs, prop: string, bucket: IBucketRef): string {
   return inputs.text(prop, bucket?.bucketRef?.bucketArn, FORMATS.bucketArn);
+}
+
+/** A bucket that is imported by name has the stack's region wherever it really is, so its region is unknown. */
+export function knownRegionOf(bucket: IBucketRef, stackRegion: string): string | undefined {
+  const region = bucket.env?.region ?? stackRegion;
+  return region !== stackRegion || (Construct.isConstruct(bucket) && Resource.isOwnedResource(bucket)) ? region : undefined;
 }
 
 export function readKeyPrefix(inputs: Inputs, prop: string, prefix: string): string {

@@ -1,8 +1,9 @@
 import type { IEnvironmentAware } from 'aws-cdk-lib/interfaces';
 import { Environment } from '../../permissions/environment';
+import { placeOfResource } from '../../permissions/place';
 
-/** The region and account of a resource: from its ARN where that is written out, or else those of the stack that defines it. */
+/** The region and account of a resource, which are ours if nothing says otherwise. */
 export function placeOf(env: Environment, resource: IEnvironmentAware, arn: string | undefined): { region: string; account: string } {
-  const [, , , region, account] = arn?.startsWith('arn:') ? arn.split(':') : [];
-  return { region: region || (resource.env?.region ?? env.region), account: account || (resource.env?.account ?? env.account) };
+  const { region = env.region, account = env.account } = placeOfResource(resource, arn);
+  return { region, account };
 }

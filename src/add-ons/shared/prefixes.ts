@@ -6,6 +6,11 @@ export function readFolder(inputs: Inputs, prop: string, value: string | undefin
   return `${withoutFinalSlash(inputs.text(prop, value, format))}/`;
 }
 
+/** A prefix of names that need not be folders. One that ends in no separator gets a slash. */
+export function endAtSeparator(prefix: string): string {
+  return /[/_.-]$/.test(prefix) ? prefix : `${prefix}/`;
+}
+
 export function withoutFinalSlash(path: string): string {
   return path.replace(/\/$/, '');
 }

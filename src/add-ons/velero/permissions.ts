@@ -9,7 +9,7 @@ import { PermissionSet, permissionSet, Warning } from '../../permissions/permiss
 import { bounded, createTagged, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
-import { listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
+import { knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
 import { useKey } from '../shared/keys';
 
 /** Tells Velero's snapshots from the EBS CSI driver's, which have the cluster's tag too. */
@@ -37,6 +37,7 @@ export function veleroPermissions(context: Context, props: VeleroRoleProps): Per
         ...useKey(context, 'encryptionKey', props.encryptionKey, {
           actions: kms('Decrypt', 'GenerateDataKey'),
           services: ['s3'],
+          regions: [knownRegionOf(props.bucket, env.region)],
           reason: 'S3 encrypts and decrypts a backup with the rights of the caller.',
         }),
       ],

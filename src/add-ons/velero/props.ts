@@ -42,7 +42,7 @@ export interface VeleroRoleProps extends RoleOptions {
   readonly volumeKeys?: IKeyRef[];
 
   /**
-   * The customer key that encrypts the backups: the location's `kmsKeyId`, or the bucket's default key.
+   * The customer key that encrypts the backups: the location's `kmsKeyId`, or the bucket's default key. `helmValues` sets it as `kmsKeyId`.
    *
    * @default - no use of KMS, which suffices for S3 managed keys and the AWS managed key
    */

@@ -30,7 +30,7 @@ export class VeleroRole extends ServiceAccountRole implements IHelmChartRole {
     this.helmValues = {
       credentials: { useSecret: false },
       configuration: { ...locationValues(Stack.of(this), props), extraEnvVars: [{ name: 'AWS_CLUSTER_NAME', value: props.clusterName }] },
-      snapshotsEnabled: props.volumeSnapshots ?? true,
+      ...props.volumeSnapshots === false && { snapshotsEnabled: false },
       ...serviceAccount ? { serviceAccount: { server: serviceAccount } } : {},
     };
   }

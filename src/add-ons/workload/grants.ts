@@ -52,10 +52,12 @@ export function keyUse(reader: PermissionReader, options: UseKeysOptions): Grant
   const actions = reader.knownActions(options.actions).map(({ name, service, resourceTypes }) => (
     service === 'kms' && resourceTypes.length > 0 ? name : reader.fail('actions', `has ${name}, which uses no key`, 'Give KMS actions, such as kms:Decrypt.')
   ));
-  reader.list('keys', options.keys, (prop, key) => context.inputs.keyArn(prop, key));
+  // A bucket may be in any region, and its key with it.
+  const regions = services.includes('s3') ? [undefined] : undefined;
+  reader.list('keys', options.keys, (prop, key) => context.inputs.keyArn(prop, key, regions));
 
   const through = (names: string[], limit?: Conditions): Grant[] => (names.length === 0 ? [] : (
-    useKeys(context, reader.nameOf('keys'), options.keys, { actions: names, services, reason })
+    useKeys(context, reader.nameOf('keys'), options.keys, { actions: names, services, regions, reason })
       .map(({ resources, conditions }) => ({ actions: names, resources, conditions: allOf(conditions, limit), reason, risk }))
   ));
   const isGrant = (name: string): boolean => name === 'kms:CreateGrant';

@@ -22,7 +22,7 @@ const EKS_CLUSTER_NAME: Format = {
   longest: 100,
 };
 
-const NAT_GATEWAY_ID: Format = { description: 'a NAT gateway whose ID is like nat-0123456789abcdef0', pattern: /^nat-[0-9a-z]+$/, longest: 21 };
+const OWN_BUCKET_ARN: Format = { ...FORMATS.bucketArn, local: ['region', 'account'] };
 
 const MACHINE_POOL_WARNING: Warning = {
   id: 'machinePoolsPassAnyRole',
@@ -50,14 +50,14 @@ export function clusterApiPermissions({ env, inputs }: Context, options: Cluster
   checkPartsOfVpc(inputs, options);
   const subnetIds = inputs.subnetIds(options.subnets);
   const natGatewayIds = options.natGateways &&
-    inputs.list('natGateways', options.natGateways, (prop, gateway) => inputs.text(prop, gateway?.natGatewayRef?.natGatewayId, NAT_GATEWAY_ID));
+    inputs.list('natGateways', options.natGateways, (prop, gateway) => inputs.resource(prop, gateway, gateway?.natGatewayRef?.natGatewayId, FORMATS.natGatewayId));
   const nodeRoleArns = inputs.nodeRoleArns(options.nodeRoles);
   const eksRoleArns = inputs.passedRoleArns('eksRoles', options.eksRoles);
   const securityGroupIds = inputs.securityGroupIds(options.securityGroups);
   const reservationIds = inputs.texts('capacityReservationIds', options.capacityReservationIds, FORMATS.capacityReservationId);
   const placementGroupNames = inputs.texts('placementGroupNames', options.placementGroupNames, FORMATS.placementGroupName);
   const bucket = options.bootstrapBucket;
-  const bucketArns = bucket === undefined ? [] : [inputs.text('bootstrapBucket', bucket?.bucketRef?.bucketArn, FORMATS.bucketArn)];
+  const bucketArns = bucket === undefined ? [] : [inputs.resource('bootstrapBucket', bucket, bucket?.bucketRef?.bucketArn, OWN_BUCKET_ARN)];
 
   return permissionSet(env, {
     policies: {

@@ -6,7 +6,7 @@ import { quote } from '../../private/prop-error';
 
 /** The name to write into policies: the user's literal if there is one, or else the cluster's own. */
 export function clusterNameOf(inputs: Inputs, cluster: IClusterRef, clusterName: string | undefined): string {
-  const own = inputs.text('cluster', cluster?.clusterRef?.clusterName, FORMATS.clusterName);
+  const own = inputs.eksClusterName('cluster', cluster);
   const name = inputs.optionalText('clusterName', clusterName, FORMATS.clusterName) ?? own;
   const actual = declaredNameOf(cluster);
   if (namesDiffer(name, actual)) {

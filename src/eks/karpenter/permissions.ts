@@ -108,7 +108,7 @@ function readAmiParameters({ inputs }: Context, options: KarpenterOptions): Gran
 }
 
 function receiveInterruptions({ env, inputs }: Context, { interruptionQueue: queue }: KarpenterOptions): Grant[] {
-  const queueArns = queue === undefined ? [] : [inputs.text('interruptionQueue', queue?.queueRef?.queueArn, FORMATS.queueArn)];
+  const queueArns = queue === undefined ? [] : [inputs.resource('interruptionQueue', queue, queue?.queueRef?.queueArn, FORMATS.queueArn)];
   const key = (queue as IQueue | undefined)?.encryptionMasterKey;
   return whenGiven('interruptionQueue', queueArns, (resources) => [
     {

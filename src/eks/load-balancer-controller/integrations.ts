@@ -71,7 +71,7 @@ export function readProtections(env: Environment): Grant[] {
 
 /** WAF, Shield and Cognito, which annotations ask for. */
 export function protections({ env, inputs }: Context, options: LoadBalancerControllerRoleProps, ours: Conditions): Grant[] {
-  const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.text(prop, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
+  const userPoolArns = inputs.list('userPools', options.userPools, (prop, pool) => inputs.resource(prop, pool, pool?.userPoolRef?.userPoolArn, USER_POOL_ARN));
   const webAclArns = inputs.texts('webAclArns', options.webAclArns, WEB_ACL_ARN);
   const prefixes = inputs.texts('webAclNamePrefixes', options.webAclNamePrefixes, WEB_ACL_PREFIX);
   return [

@@ -24,7 +24,8 @@ export function imageRegistryPermissions({ env, inputs }: Context, options: Imag
   const { bucket } = options;
   const bucketArns = bucket === undefined ? [] : [inputs.text('bucket', bucket?.bucketRef?.bucketArn, FORMATS.bucketArn)];
   const key = options.encryptionKey ?? (bucket as IBucket | undefined)?.encryptionKey;
-  const keyArns = key === undefined ? [] : [inputs.keyArn(options.encryptionKey ? 'encryptionKey' : 'bucket.encryptionKey', key)];
+  const region = bucket?.env?.region ?? env.region;
+  const keyArns = key === undefined ? [] : [inputs.keyArn(options.encryptionKey ? 'encryptionKey' : 'bucket.encryptionKey', key, [region])];
 
   return permissionSet(env, {
     policies: {
@@ -34,7 +35,7 @@ export function imageRegistryPermissions({ env, inputs }: Context, options: Imag
         ...whenGiven('encryptionKey', keyArns, (resources) => [{
           actions: ['kms:Decrypt', 'kms:GenerateDataKey'],
           resources,
-          conditions: viaService('s3', bucket?.env?.region ?? env.region),
+          conditions: viaService('s3', region),
           reason: 'S3 encrypts and decrypts images with the rights of the caller.',
         }]),
       ],
