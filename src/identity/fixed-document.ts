@@ -1,5 +1,6 @@
 import { IResolveContext, Token } from 'aws-cdk-lib';
 import { PolicyDocument, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { itemsSoFar } from './growing-list';
 import { Grant } from '../permissions/statement';
 
 type Allowed = Pick<Grant, 'actions' | 'resources' | 'conditions'>;
@@ -41,9 +42,9 @@ export class FixedDocument extends PolicyDocument {
     return documentJson([...this.fixed, ...this.added()]);
   }
 
-  /** A copy, because the report of `Role.customizeRoles()` changes what it is given. */
+  /** A copy, because the report of `Role.customizeRoles()` changes what it is given. It cannot read a lazy list either. */
   public override toJSON(): unknown {
-    return documentJson([...JSON.parse(JSON.stringify(this.fixed)), ...this.added()]);
+    return documentJson([...JSON.parse(JSON.stringify(this.fixed, (_, value) => itemsSoFar(value))), ...this.added()]);
   }
 
   private added(): object[] {

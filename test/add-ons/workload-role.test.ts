@@ -276,8 +276,8 @@ describe('bad input', () => {
     expect(() => workload((stack) => [permission(stack)])).toThrow(`Test/Subject: permissions[0]${message}`);
   });
 
-  test('a misspelt option, which would leave the statement wider, gives a warning', () => {
-    expect(warningsOf(workload(() => [change({ tagValues: undefined, tagValue: 'alpha' })]))).toEqual([expect.stringContaining('"tagValue" is not a prop')]);
+  test('a misspelt option, which would leave the statement wider, is an error', () => {
+    expect(() => workload(() => [change({ tagValues: undefined, tagValue: 'alpha' })])).toThrow('permissions[0] has an unknown option. "tagValue" is not a prop');
   });
 
   test.each<[unknown, string]>([

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { App, Aspects, CfnCondition, CfnParameter, CfnResource, Fn, Lazy, NestedStack, Stack, aws_iam as iam, aws_kms as kms } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { IConstruct } from 'constructs';
-import { ControllerManagerRole, Identity, MachineApiRole, SccBinding, WorkerInstanceRole } from '../../src';
+import { ClusterApiManagementRole, ControllerManagerRole, Identity, MachineApiRole, SccBinding, WorkerInstanceRole } from '../../src';
 import { readAssembly } from '../../src/app-model/from-assembly';
 import { readTree } from '../../src/app-model/from-tree';
 import { AppModel } from '../../src/app-model/model';
@@ -130,6 +130,17 @@ test('the record has what a prop would add, with its conditions, and the objects
     .toMatchObject({ rationale: { prop: 'volumeKeys' }, conditions: expect.arrayContaining([expect.objectContaining({ key: 'kms:GrantIsForAWSResource' })]) });
   expect(access.find(({ kind }) => kind === 'rbac-binding'))
     .toMatchObject({ path: 'Test/Scc', construct: 'SccBinding', subjects: ['ServiceAccount apps/agent'], sccs: ['privileged'] });
+});
+
+test('the report of Role.customizeRoles() lists the roles that were added to a list later', () => {
+  const stack = newStack();
+  iam.Role.customizeRoles(stack, { usePrecreatedRoles: { 'Test/Subject/Role': 'made-by-hand' } });
+  const subject = new ClusterApiManagementRole(stack, 'Subject', { identity: Identity.ec2() });
+  const workload = new iam.CfnRole(stack, 'Workload', { assumeRolePolicyDocument: {} });
+  subject.addWorkloadCluster({ role: workload, identityName: 'alpha', namespace: 'alpha' });
+  const report = fs.readFileSync(path.join((stack.node.root as App).synth().directory, 'iam-policy-report.txt'), 'utf8');
+  expect(report).toContain('"(Test/Workload.Arn)"');
+  expect(report).not.toContain('Token[');
 });
 
 test('the report of Role.customizeRoles() shows a deploy-time key as it shows other values', () => {

@@ -1,4 +1,3 @@
-import { IConstruct } from 'constructs';
 import { keyUse, plainStatement, regionalRead, rolePassing } from './grants';
 import { PassRolesOptions, PermissionOptions, ReadInRegionOptions, StatementOptions, TaggedOptions, UseKeysOptions } from './options';
 import { PermissionReader } from './reader';
@@ -6,7 +5,7 @@ import { taggedChange, taggedCreation } from './tagged';
 import { withWildcardKind } from './wildcards';
 import { Context } from '../../permissions/context';
 import { Grant } from '../../permissions/statement';
-import { warnOfUnknownOptions } from '../../private/unknown-props';
+import { complaints } from '../../private/unknown-props';
 
 /** One thing that a `WorkloadRole` may do, with the reason for it. */
 export class Permission {
@@ -72,11 +71,6 @@ export class Permission {
     private readonly build: (reader: PermissionReader) => Grant[],
   ) {}
 
-  /** @internal */
-  public _warnOfUnknownOptions(scope: IConstruct): void {
-    warnOfUnknownOptions(scope, this.struct, this.options);
-  }
-
   /**
    * The statements in one stack.
    *
@@ -85,6 +79,10 @@ export class Permission {
    */
   public _grants(context: Context, prop: string): Grant[] {
     context.inputs.required(prop, this.options, 'the factory its options');
+    // Not a mere warning: to ignore `condition`, `tagValue` or `effect` would grant more than was meant.
+    for (const complaint of complaints(this.struct, this.options)) {
+      context.inputs.fail(prop, 'has an unknown option', complaint);
+    }
     return this.build(new PermissionReader(context, prop)).map(withWildcardKind);
   }
 }

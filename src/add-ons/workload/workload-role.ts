@@ -53,7 +53,6 @@ export class WorkloadRole extends ServiceAccountRole {
         return { permissions, workload: workloadOf(context.inputs, props) };
       },
     });
-    props.permissions.forEach((permission) => permission._warnOfUnknownOptions(this));
     this.node.addValidation({ validate: () => falseBounds(Stack.of(this), grants) });
   }
 }

@@ -1,4 +1,3 @@
-import { Lazy } from 'aws-cdk-lib';
 import { ArnPrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ClusterApiManagementRoleProps, ClusterApiWorkloadCluster } from './options';
@@ -6,6 +5,7 @@ import { assumeWorkloadRoles, managementPermissions } from './permissions';
 import { RoleIdentities } from './role-identities';
 import { contextOf } from '../../identity/component';
 import { documentText } from '../../identity/fixed-document';
+import { growingList } from '../../identity/growing-list';
 import { Identity } from '../../identity/identity';
 import { checkPolicySize } from '../../identity/policy-size';
 import { ServiceAccountRole } from '../../identity/service-account-role';
@@ -24,7 +24,7 @@ export class ClusterApiManagementRole extends ServiceAccountRole {
   constructor(scope: Construct, id: string, props: ClusterApiManagementRoleProps) {
     // A workload cluster's role trusts this one, so it usually comes later.
     const identities = new RoleIdentities();
-    const roleArns = Lazy.list({ produce: () => identities.roleArns });
+    const roleArns = growingList(() => identities.roleArns);
     super(scope, id, {
       construct: 'ClusterApiManagementRole',
       identity: props.identity,
