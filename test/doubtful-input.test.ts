@@ -5,8 +5,10 @@ import {
 import { Construct } from 'constructs';
 import * as library from '../src';
 import {
-  ClusterApiControllerRole, EbsCsiDriverRole, Identity, IngressRole, IngressUser, KarpenterRole, OpenShiftClusterIam, OperatorCredentials, WorkerInstanceRole,
+  ClusterApiControllerRole, EbsCsiDriverRole, Identity, IngressRole, IngressUser, KarpenterRole, OpenShiftClusterIam, OperatorCredentials,
+  WorkerInstanceRole,
 } from '../src';
+import { folder } from './openshift/folder';
 import { ACCOUNT, deployTime, key, newStack, provider, REGION, role, vpc } from './support/world';
 
 type Props = (stack: Stack) => object;
@@ -211,11 +213,21 @@ test('a construct in place of its role says so', () => {
 describe('a misspelt prop', () => {
   const abstract = ['RbacManifests'];
   const constructs = Object.entries<any>(library).filter(([name, { prototype }]) => prototype instanceof Construct && !abstract.includes(name));
+  const request = JSON.stringify({
+    kind: 'CredentialsRequest',
+    metadata: { name: 'a' },
+    spec: {
+      secretRef: { namespace: 'a', name: 'a' },
+      providerSpec: { kind: 'AWSProviderSpec', statementEntries: [{ effect: 'Allow', action: ['ec2:DescribeVpcs'], resource: '*' }] },
+    },
+  });
 
-  test.each(constructs)('is noticed by %s', (_, Subject) => {
+  test.each(constructs)('is noticed by %s', (name, Subject) => {
     const stack = newStack();
+    // These read their file before they exist.
+    const file = name.startsWith('CredentialsRequest') ? `${folder({ 'request.yaml': request })}/request.yaml` : undefined;
     try {
-      new Subject(stack, 'Subject', { misspelt: true });
+      new Subject(stack, 'Subject', { file, misspelt: true });
     } catch {
       // Most constructs go on to miss a prop that they need.
     }

@@ -33,9 +33,10 @@ export function warnOfRoleQuotas(scope: Construct, context: Context, role: IRole
     );
   }
   const fix = `${RAISE} Give each construct a role of its own.`;
-  whenOverQuota(scope, role, role.roleName, (count) => (
-    inputs.warn('managedPoliciesQuota', 'identity', `is a role with ${count} managed policies, and IAM allows ${MANAGED_POLICIES_QUOTA} by default`, fix)
-  ));
+  whenOverQuota(scope, role, role.roleName, (count) => {
+    const problem = `is a role with ${count} managed policies, and IAM allows ${MANAGED_POLICIES_QUOTA} by default`;
+    inputs.warn('managedPoliciesQuota', 'identity', problem, fix);
+  });
 }
 
 /** Warns if the group of a construct's user gets more managed policies than IAM allows. */
