@@ -50,7 +50,9 @@ export function qualifiedId({ pack, id }: Pick<Identified, 'pack' | 'id'>): stri
 
 function byLibrary(app: AppModel, { statement, ruleId, resource }: Identified): Acceptance | undefined {
   const rationale = rationalesOf(app, statement)[0];
-  return rationale && (ruleId === WILDCARD_RULE || rationale.findings?.includes(ruleId))
+  // A construct does not see a wildcard inside an input, such as one under Fn::If, and so has no reason for it.
+  const hasReason = rationale?.wildcard !== undefined || !statement?.resources.some((entry) => entry.includes('*'));
+  return rationale && (ruleId === WILDCARD_RULE ? hasReason : rationale.findings?.includes(ruleId))
     ? { rule: ruleId, reason: rationale.risk ?? rationale.reason, path: resource.cfnPath, isByLibrary: true }
     : undefined;
 }

@@ -105,12 +105,11 @@ export function occurrenceOf({ stack, logicalId }: AppResource, isFaulty: (deplo
       }
     }
   };
-  const isMixed = (): boolean => faulty !== undefined && isEverSound;
 
   // Each deployment leads to those that first differ from it in one of its own answers, so those with few "no"s come first.
   const queue: Array<Array<[string, boolean]>> = [[]];
   let tried = 0;
-  while (tried < Math.min(queue.length, MAX_DEPLOYMENTS) && !isMixed()) {
+  while (tried < Math.min(queue.length, MAX_DEPLOYMENTS)) {
     const given = queue[tried++];
     const deployment = new Deployment(stack, given);
     attempt(deployment);

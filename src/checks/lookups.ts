@@ -34,6 +34,12 @@ export function ownAttachments({ attachments }: Principal): Attachment[] {
   return attachments.filter((attachment) => directAttachmentsOf(attachment.policy).has(attachment));
 }
 
+/** A principal as one of a fault's `parts`, so that a baseline does not accept a new holder of a shared policy. */
+export function holderPart(place: AppResource, principal?: Principal): string {
+  const path = principal?.resource?.path ?? principal?.path;
+  return path === undefined || `${place.path}/`.startsWith(`${path}/`) ? '' : `held by ${path}`;
+}
+
 /** Whether a policy says what its holder may do, and not who may use a role or a resource. */
 export function isIdentityPolicy({ kind }: Policy): boolean {
   return kind === 'inline' || kind === 'managed';

@@ -19,6 +19,11 @@ export interface Fault {
   readonly message: string;
   /** The statement at fault, as its template spells it. */
   readonly statement?: Statement;
+  /**
+   * What it covers that its ID does not tell apart, such as each public rule of a security group. A baseline accepts these one by one.
+   * The empty text stands for the resource itself, which is also the default.
+   */
+  readonly parts?: readonly string[];
   /** Whether synthesis only warns of it. An upgrade must not fail a synthesis over something that the manual did not promise to find. */
   readonly isWarning?: boolean;
 }

@@ -4,6 +4,7 @@ import { leastPrivilegePack } from './least-privilege/pack';
 import { Fault, Pack, Rule, ruleIdOf } from './rule';
 import { tfsecPack } from './tfsec/pack';
 import { AppModel } from '../app-model/model';
+import { unique } from '../private/words';
 
 /** A fault with its ID. */
 export interface Finding extends Fault {
@@ -13,6 +14,7 @@ export interface Finding extends Fault {
   readonly ruleId: string;
   /** The rule's ID, followed by the subject's in brackets if there is one. */
   readonly id: string;
+  readonly parts: readonly string[];
   /** Absent for an open finding. */
   readonly acknowledgement?: Acceptance;
 }
@@ -25,15 +27,14 @@ export function runChecks(app: AppModel, packs: readonly Pack[] = [tfsecPack(), 
       const ruleId = ruleIdOf(pack, rule);
       for (const fault of rule.check(app)) {
         const id = fault.subject ? `${ruleId}[${subjectId(fault.subject)}]` : ruleId;
-        const { resource, subject, statement, message } = fault;
+        const { resource, subject, statement, message, parts = [''] } = fault;
         const isWarning = rule.onlyWarns || fault.isWarning;
         const acknowledgement = acceptanceOf(app, { pack, ruleId, id, resource, statement });
-        const finding = { pack, rule, ruleId, id, resource, subject, statement, isWarning, message: app.print(message), acknowledgement };
+        const finding = { pack, rule, ruleId, id, resource, subject, statement, parts, isWarning, message: app.print(message), acknowledgement };
         // Several statements or holders can give one finding. The gravest of them counts.
         const key = `${id} ${resource.cfnPath}`;
-        if (!findings.has(key) || gravity(finding) > gravity(findings.get(key)!)) {
-          findings.set(key, finding);
-        }
+        const earlier = findings.get(key) ?? finding;
+        findings.set(key, { ...gravity(finding) > gravity(earlier) ? finding : earlier, parts: unique([...earlier.parts, ...parts]) });
       }
     }
   }

@@ -3,10 +3,12 @@ import { policyTarget, reaches, Target } from './targets';
 import { LinkedStatement } from '../../app-model/model';
 import { PRIVILEGE_ESCALATION } from '../../permissions/findings';
 import { findAction } from '../../policy/actions/action-table';
-import { BoundTest, PlacedPermissions, reachesEvery } from '../../policy/bounds';
+import { BoundTest, isWithheld, PlacedPermissions, reachesEvery } from '../../policy/bounds';
 import { holds, isNegated, resourceTagOf } from '../../policy/conditions';
 import { appliesTo, Condition, Statement } from '../../policy/document';
 import { findManagedPolicy, managedPolicyArns } from '../../policy/managed/managed-policies';
+import { hasWildcard } from '../../policy/patterns';
+import { shareResource } from '../../policy/resource-types';
 
 /** Calls that give an identity any permission. */
 export const GRANTING_CALLS = [
@@ -30,10 +32,18 @@ export function administratorGrants(holder: Holder): LinkedStatement[] {
   return grantsOfEverything(holder, allows, capsPermissions(holder));
 }
 
-/** A condition on the boundary or on the attached policy bounds an IAM write, unless it admits an administrator's policy. */
+/** A condition on the boundary or on the attached policy bounds an IAM write, unless it admits an administrator's policy or one that the holder can write. */
 export function capsPermissions(holder: Holder): BoundTest {
   return (condition, action) => /^iam:(PermissionsBoundary|PolicyARN)$/i.test(condition.key) && !action.name.startsWith('iam:Delete')
-    && !listsAdministratorPolicy(condition, holder);
+    && !listsAdministratorPolicy(condition, holder) && !listsWritablePolicy(condition, holder);
+}
+
+/** A policy that is listed by its full name is taken to exist, so that nobody can create it. */
+function listsWritablePolicy({ values }: Condition, holder: Holder): boolean {
+  const mayWrite = (call: string, listed: string): boolean => !isWithheld(holder, call, listed)
+    && allowsOf(holder).some((allow) => appliesTo(allow, call) && allow.resources.some((entry) => shareResource(entry, listed)));
+  return !holder.isPartial && values.filter((listed) => !listed.includes(':iam::aws:'))
+    .some((listed) => mayWrite('iam:CreatePolicyVersion', listed) || (hasWildcard(listed) && mayWrite('iam:CreatePolicy', listed)));
 }
 
 function listsAdministratorPolicy(condition: Condition, { app, home, isPartial }: Holder): boolean {

@@ -16,7 +16,7 @@ const servicesOf = referrers('AWS::ECS::Service', 'TaskDefinition');
 
 const INSTANCE: CodeHost = {
   service: 'ec2',
-  actions: ['ssm:SendCommand', 'ssm:StartSession', 'ec2:ModifyInstanceAttribute', 'ec2-instance-connect:SendSSHPublicKey'],
+  actions: ['ssm:SendCommand', 'ssm:StartSession', 'ssm:CreateAssociation', 'ec2:ModifyInstanceAttribute', 'ec2-instance-connect:SendSSHPublicKey'],
   names: () => [`instance/i-${UNKNOWN}`],
 };
 
@@ -31,24 +31,29 @@ const FUNCTION = named('lambda', 'function:', 'FunctionName', ['UpdateFunctionCo
 
 /** By the type of the resource that names the role or its instance profile. */
 export const CODE_HOSTS: Record<string, CodeHost[] | undefined> = {
+  'AWS::AppRunner::Service': [named('apprunner', 'service/', 'ServiceName', ['UpdateService'], `/${UNKNOWN}`)],
   'AWS::AutoScaling::LaunchConfiguration': [INSTANCE],
+  'AWS::Batch::JobDefinition': [named('batch', 'job-definition/', 'JobDefinitionName', ['SubmitJob'], `:${UNKNOWN}`)],
   'AWS::CodeBuild::Project': [named('codebuild', 'project/', 'Name', ['UpdateProject', 'StartBuild', 'StartBuildBatch'])],
   'AWS::EC2::Instance': [INSTANCE],
   'AWS::EC2::LaunchTemplate': [INSTANCE, { service: 'ec2', actions: ['ec2:CreateLaunchTemplateVersion'], names: () => [`launch-template/lt-${UNKNOWN}`] }],
   'AWS::ECS::TaskDefinition': [TASK],
   'AWS::EKS::Nodegroup': [INSTANCE],
+  'AWS::Glue::DevEndpoint': [named('glue', 'devEndpoint/', 'EndpointName', ['UpdateDevEndpoint'])],
   'AWS::Glue::Job': [named('glue', 'job/', 'Name', ['UpdateJob', 'StartJobRun'])],
   'AWS::Lambda::Function': [FUNCTION],
-  'AWS::SageMaker::NotebookInstance': [named('sagemaker', 'notebook-instance/', 'NotebookInstanceName', ['CreatePresignedNotebookInstanceUrl'])],
+  'AWS::SageMaker::NotebookInstance': [
+    named('sagemaker', 'notebook-instance/', 'NotebookInstanceName', ['CreatePresignedNotebookInstanceUrl', 'UpdateNotebookInstance']),
+  ],
   'AWS::Serverless::Function': [FUNCTION],
   'AWS::StepFunctions::StateMachine': [named('states', 'stateMachine:', 'StateMachineName', ['UpdateStateMachine'])],
 };
 
-/** A host whose ARN ends in the name that a property gives it. */
-function named(service: string, prefix: string, property: string, calls: string[]): CodeHost {
+/** A host whose ARN has the name that a property gives it. */
+function named(service: string, prefix: string, property: string, calls: string[], suffix = ''): CodeHost {
   return {
     service,
     actions: calls.map((call) => `${service}:${call}`),
-    names: (resource) => [`${prefix}${resource.texts(property)[0] ?? generatedName(resource)}`],
+    names: (resource) => [`${prefix}${resource.texts(property)[0] ?? generatedName(resource)}${suffix}`],
   };
 }

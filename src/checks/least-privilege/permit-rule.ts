@@ -3,6 +3,7 @@ import { Action } from '../../policy/actions/action-table';
 import { Statement } from '../../policy/document';
 import { hasWildcard } from '../../policy/patterns';
 import { memoize } from '../../private/memoize';
+import { holderPart } from '../lookups';
 import { Fault, Rule, Subject } from '../rule';
 
 /** What a rule says about a permit. */
@@ -28,7 +29,8 @@ export function permitRule(rule: Omit<Rule, 'check'>, judge: Judge): Rule {
     // What shows only once the stacks are linked and managed policies are read is a warning.
     const showsInTemplate = written.actions.includes(permit.pattern) && (written.resources.some(hasWildcard) || !resources.some(hasWildcard))
       && judge(permit, seenFrom(resource.stack, holder)).length > 0;
-    return { resource, statement: written, subject: subjectOf(permit.pattern, written, detail), message, isWarning: !showsInTemplate };
+    const parts = [holderPart(resource, holder.principal)];
+    return { resource, statement: written, subject: subjectOf(permit.pattern, written, detail), parts, message, isWarning: !showsInTemplate };
   });
   return {
     ...rule,

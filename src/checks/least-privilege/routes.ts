@@ -2,7 +2,8 @@ import { CODE_HOSTS } from './code-hosts';
 import { allowsOf, Holder, homeOf } from './holders';
 import { principalTarget, reaches, Target } from './targets';
 import { AppModel, AppResource, LinkedStatement, Principal } from '../../app-model/model';
-import { appliesTo, PrincipalEntry } from '../../policy/document';
+import { demands, isPresenceTest } from '../../policy/conditions';
+import { appliesTo, Condition, PrincipalEntry, Statement } from '../../policy/document';
 import { evaluate } from '../../policy/evaluate';
 import { isAnyone } from '../../policy/principals';
 import { ACCOUNT, REGION, UNKNOWN } from '../../policy/text';
@@ -35,12 +36,27 @@ export function routesTo(principal: Principal, holder: Holder): Route[] {
     .slice(0, 1));
 }
 
-/** The Allows of a role's trust policy that name a principal by its ARN. */
+/** The Allows of a role's trust policy that name a principal: by its ARN, by that of a session, or in a condition beside `*`. */
 export function trustsByName(app: AppModel, role: Principal, trusted: Principal): LinkedStatement[] {
-  return assumableThrough(role).filter(({ principals }) => principals.some(({ id }) => app.principalsNamed(id, role.stack).includes(trusted)));
+  const names = (entry: PrincipalEntry, allow: Statement): boolean => (isAnyone(entry)
+    ? callerTests(allow).length > 0
+    : app.principalsNamed(withoutSession(entry.id), role.stack).includes(trusted));
+  return assumableThrough(role).filter((allow) => allow.principals.some((entry) => names(entry, allow)) && passesCallerTests(app, allow, trusted));
 }
 
-export function assumableThrough({ trust }: Principal): LinkedStatement[] {
+function callerTests(allow: Statement): Condition[] {
+  return demands(allow).filter((test) => /^aws:PrincipalArn$/i.test(test.key) && !isPresenceTest(test));
+}
+
+function passesCallerTests(app: AppModel, allow: Statement, caller: Principal): boolean {
+  return callerTests(allow).every(({ values }) => values.some((value) => reaches(app, value, principalTarget(caller))));
+}
+
+function withoutSession(arn: string): string {
+  return arn.replace(/:sts::(.*):assumed-role\/(.*)\/[^/]*$/, ':iam::$1:role/$2');
+}
+
+function assumableThrough({ trust }: Principal): LinkedStatement[] {
   return trust?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, 'sts:AssumeRole')) ?? [];
 }
 
@@ -78,11 +94,12 @@ function shareAccount(first: Stack, second: Stack): boolean {
 }
 
 /** Whether a role leaves it to the holder's own policies. An imported one is taken to do so in its own account. */
-function trustsAccountOf({ home }: Holder, role: Principal, isNear: boolean): boolean {
+function trustsAccountOf({ app, home, principal }: Holder, role: Principal, isNear: boolean): boolean {
   const accounts = [...home.account === ACCOUNT ? [] : [home.account], ...isNear ? [homeOf(role.stack).account] : []];
   const isRoot = ({ id }: PrincipalEntry): boolean => accounts.some((account) => id === account || id.endsWith(`::${account}:root`));
-  return role.kind === 'role'
-    && (role.trust ? assumableThrough(role).some(({ principals }) => principals.some((entry) => isAnyone(entry) || isRoot(entry))) : isNear);
+  const admits = (allow: Statement): boolean => allow.principals.some((entry) => isAnyone(entry) || isRoot(entry))
+    && (!principal || principal.kind === 'group' || passesCallerTests(app, allow, principal));
+  return role.kind === 'role' && (role.trust ? assumableThrough(role).some(admits) : isNear);
 }
 
 function codeDoors(app: AppModel, resource: AppResource): Door[] {
@@ -94,7 +111,8 @@ function codeDoors(app: AppModel, resource: AppResource): Door[] {
   })));
 }
 
-function opens(allow: LinkedStatement, action: string, { target, context }: Door, holder: Holder): boolean {
+/** Whether an Allow may let its holder make a call on a target, in spite of its conditions, the Denies and the boundary. */
+export function opens(allow: Statement, action: string, { target, context }: Pick<Door, 'target' | 'context'>, holder: Holder): boolean {
   const names = (entries: string[]): boolean => entries.some((entry) => reaches(holder.app, entry, target));
   if (!appliesTo(allow, action) || (allow.notResources.length > 0 ? names(allow.notResources) : !names(allow.resources))) {
     return false;

@@ -1,8 +1,8 @@
 import { CheckedResource } from './checked-resource';
-import { occurrenceOf } from '../deployments';
+import { Deployment, occurrenceOf } from '../deployments';
 import { TFSEC_RULES } from './rules';
 import { TfsecSeverity } from './severity';
-import { PolicyFault, TfsecRule } from './tfsec-rule';
+import { PolicyFault, SettingRule, TfsecRule } from './tfsec-rule';
 import { AppModel, AppResource } from '../../app-model/model';
 import { listOf } from '../../private/words';
 import { resourcesOfType } from '../lookups';
@@ -28,21 +28,28 @@ function toRule(rule: TfsecRule): Rule {
   };
 }
 
-function faultsOf({ fails, problem }: TfsecRule, app: AppModel, resource: AppResource): PolicyFault[] {
-  const judge = (checked: CheckedResource): boolean | PolicyFault[] => fails(checked.properties, checked);
-  const result = judge(new CheckedResource(app, resource));
-  if (result !== false) {
-    return result === true ? [{ message: problem }] : result;
+function faultsOf(rule: TfsecRule, app: AppModel, resource: AppResource): PolicyFault[] {
+  return 'faultsIn' in rule ? rule.faultsIn(new CheckedResource(app, resource)) : settingFaults(rule, app, resource);
+}
+
+function settingFaults({ fails, problem }: SettingRule, app: AppModel, resource: AppResource): PolicyFault[] {
+  const found = new Set<string>();
+  const isFaulty = (deployment?: Deployment): boolean => {
+    const checked = new CheckedResource(app, resource, deployment);
+    const result = fails(checked.properties, checked);
+    const places = result === true ? [''] : result || [];
+    places.forEach((place) => found.add(place));
+    return places.length > 0;
+  };
+  const occurrence = occurrenceOf(resource, isFaulty);
+  // What shows with every Fn::If left open is an error too.
+  if (isFaulty() || occurrence.in === 'all') {
+    return [{ parts: [...found], message: problem }];
   }
-  const occurrence = occurrenceOf(resource, (deployment) => judge(new CheckedResource(app, resource, deployment)) === true);
-  switch (occurrence.in) {
-    case 'none':
-      return [];
-    case 'all':
-      return [{ message: problem }];
-    case 'some':
-      return [{ isWarning: true, message: `${problem} That is so when ${listOf([...occurrence.outcomes].map((outcome) => outcome.join(' is ')))}.` }];
-    default:
-      return [{ isWarning: true, message: `The resource has too many conditions to try every combination, so check by hand whether this is so: ${problem}` }];
+  if (occurrence.in === 'some') {
+    const outcomes = listOf([...occurrence.outcomes].map((outcome) => outcome.join(' is ')));
+    return [{ parts: [...found], isWarning: true, message: `${problem} That is so when ${outcomes}.` }];
   }
+  return occurrence.in === 'none' ? []
+    : [{ isWarning: true, message: `The resource has too many conditions to try every combination, so check by hand whether this is so: ${problem}` }];
 }

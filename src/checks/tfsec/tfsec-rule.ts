@@ -6,8 +6,7 @@ import { Fault } from '../rule';
 /** One of several faults that a rule can find in a policy. Its message takes the place of the rule's `problem`. */
 export type PolicyFault = Omit<Fault, 'resource'>;
 
-/** One of tfsec's rules, for CloudFormation. */
-export interface TfsecRule {
+interface Described {
   /** tfsec's long ID. */
   readonly id: string;
   readonly avdId: string;
@@ -19,6 +18,18 @@ export interface TfsecRule {
   readonly fix: string;
   /** How the rule differs from tfsec's, where it does. */
   readonly difference?: string;
-  /** A rule that answers `false` is asked again for each way in which the template's conditions can turn out. */
-  fails(properties: Value, resource: CheckedResource): boolean | PolicyFault[];
 }
+
+/** A rule about a resource's settings. It is asked for each way in which the template's conditions can turn out. */
+export interface SettingRule extends Described {
+  /** Where a resource can have the fault in several places, it names each. */
+  fails(properties: Value, resource: CheckedResource): boolean | string[];
+}
+
+/** A rule about policies, in which each fault is a finding of its own. */
+export interface PolicyRule extends Described {
+  faultsIn(resource: CheckedResource): PolicyFault[];
+}
+
+/** One of tfsec's rules, for CloudFormation. */
+export type TfsecRule = SettingRule | PolicyRule;

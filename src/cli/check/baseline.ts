@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { BaselineEntry, entryOf } from './fingerprint';
+import { BaselineEntry, entriesOf } from './fingerprint';
 import { AppModel } from '../../app-model/model';
 import { Finding } from '../../checks/run';
 import { escapeControls } from '../../private/controls';
@@ -12,7 +12,7 @@ import { toJson } from '../terminal';
 
 const VERSION = 1;
 
-/** The findings that a team has accepted for now. The file has one sorted line for each, under its construct. */
+/** The findings that a team has accepted for now. The file has sorted lines for them, under its construct. */
 export class Baseline {
   /** @param mayBeNew whether a missing or empty file stands for a baseline with no entries */
   public static read(file: string, mayBeNew = false): Baseline {
@@ -29,19 +29,21 @@ export class Baseline {
     this.keys = new Set(entries.map(keyOf));
   }
 
-  public accepts(app: AppModel, finding: Finding): boolean {
-    return this.keys.has(keyOf(entryOf(app, finding)));
+  /** The parts of a finding that it does not accept. */
+  public newParts(app: AppModel, finding: Finding): string[] {
+    const entries = entriesOf(app, finding);
+    return finding.parts.filter((_, index) => !this.keys.has(keyOf(entries[index])));
   }
 
   /** The entries that stand for none of the findings. */
   public unusedBy(app: AppModel, findings: readonly Finding[]): BaselineEntry[] {
-    const used = new Set(findings.map((finding) => keyOf(entryOf(app, finding))));
+    const used = new Set(findings.flatMap((finding) => entriesOf(app, finding)).map(keyOf));
     return this.entries.filter((entry) => !used.has(keyOf(entry)));
   }
 
   public updated(app: AppModel, added: readonly Finding[], removed: readonly BaselineEntry[]): Baseline {
     const gone = new Set(removed);
-    return new Baseline(this.file, [...this.entries.filter((entry) => !gone.has(entry)), ...added.map((finding) => entryOf(app, finding))]);
+    return new Baseline(this.file, [...this.entries.filter((entry) => !gone.has(entry)), ...added.flatMap((finding) => entriesOf(app, finding))]);
   }
 
   public write(): void {

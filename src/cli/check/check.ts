@@ -58,7 +58,7 @@ export const check: Subcommand = {
       const { open, stale } = outcomeOf(app, packs, findings, baseline);
       baseline = baseline.updated(app, open, stale);
       baseline.write();
-      io.stderr.write(`Wrote the baseline: ${counted(open.length, 'entry', 'entries')} added, ${stale.length} removed.\n`);
+      io.stderr.write(`Wrote the baseline: ${counted(open.length, 'finding')} added, ${counted(stale.length, 'stale entry', 'stale entries')} removed.\n`);
     }
     const outcome = outcomeOf(app, packs, findings, baseline);
     io.stdout.write(FORMATS[options.format](outcome, io));

@@ -30,17 +30,17 @@ function summary({ app, open, baselined, acknowledged, acknowledgedByLibrary, st
     `${open.length > 0 ? counted(open.length, noun) : `No ${noun}s`} in ${counted(app.stacks.length, 'stack')}`,
     ...distinct < open.length ? [`${distinct} once the stages are folded`] : [],
     ...onProviders > 0 ? [`${onProviders} on the CDK's own providers`] : [],
+    ...unread.length > 0 ? [`but ${counted(unread.length, 'thing')} that could grant access went unread`] : [],
   ];
   const others = ([
     [baselined.length, 'in the baseline'],
     [acknowledged.length, 'acknowledged'],
     [acknowledgedByLibrary.length, 'accepted by a reason that this library states'],
     [stale.length, 'stale in the baseline'],
-    [unread.length, 'not read'],
   ] as const).filter(([count]) => count > 0).map((part) => part.join(' '));
   const byRule = groupBy(open, ({ ruleId }) => ruleId).sort((a, b) => b.length - a.length);
   return [
-    paint(`${headline.join(', ')}.`, open.length > 0 ? 'red' : unread.length > 0 ? 'yellow' : 'green'),
+    paint(`${open.length === 0 && unread.length > 0 ? 'Incomplete. ' : ''}${headline.join(', ')}.`, open.length > 0 ? 'red' : unread.length > 0 ? 'yellow' : 'green'),
     ...others.length > 0 ? [`Also: ${others.join(', ')}.`] : [],
     ...byRule.map(([{ ruleId, rule }, ...more]) => `${String(more.length + 1).padStart(6)}  ${ruleId}${rule.severity ? ` (${rule.severity})` : ''}`),
   ];

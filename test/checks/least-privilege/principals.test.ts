@@ -57,6 +57,7 @@ describe('AdministratorRoute', () => {
     Function: resource('Lambda::Function', { Role: arnOf('Admin'), FunctionName: 'deploy' }),
     Other: resource('Lambda::Function', { Role: arnOf('Harmless') }),
     Build: resource('CodeBuild::Project', { ServiceRole: arnOf('Admin') }),
+    Job: resource('Batch::JobDefinition', { JobDefinitionName: 'nightly', ContainerProperties: { JobRoleArn: arnOf('Admin') } }),
     Task: resource('ECS::TaskDefinition', { TaskRoleArn: arnOf('Admin') }),
     Service: resource('ECS::Service', { TaskDefinition: { Ref: 'Task' }, Cluster: 'prod' }),
     Profile: resource('IAM::InstanceProfile', { Roles: [{ Ref: 'Admin' }] }),
@@ -76,6 +77,7 @@ describe('AdministratorRoute', () => {
     ['its function, by reference', allow('lambda:UpdateFunctionCode', arnOf('Function'))],
     ['its function, by prefix', allow('lambda:Update*', 'arn:aws:lambda:us-east-1:111122223333:function:dep*')],
     ['its task', allow('ecs:ExecuteCommand', 'arn:aws:ecs:*:*:task/prod/*')],
+    ['its batch job', allow('batch:SubmitJob', 'arn:aws:batch:*:*:job-definition/nightly:*')],
     ['its build', allow('codebuild:StartBuild', arnOf('Build'))],
     ['its instance', allow('ssm:StartSession', { 'Fn::Sub': 'arn:aws:ec2:${AWS::Region}:${AWS::AccountId}:instance/${Bastion}' })],
     ['its instance, by tag', commandsFor('ops')],
@@ -96,6 +98,21 @@ describe('AdministratorRoute', () => {
   test('warns of an administrator\'s access key, and of trust that needs no permission', () => {
     const findings = findingsIn({ ...HOSTS, Key: resource('IAM::AccessKey', { UserName: { Ref: 'Root' } }), Deploy: admin({ AWS: arnOf('Harmless') }) });
     expect(placesOf('AdministratorRoute', findings)).toEqual(['Deploy?', 'Key?']);
+  });
+
+  test.each<[string, object, object[], string[]]>([
+    ['its session', trust({ AWS: 'arn:aws:sts::111122223333:assumed-role/r/ci' }), [], ['Admin?']],
+    ['its ARN beside *', trust('*', undefined, when('ArnLike', 'aws:PrincipalArn', iam('role/r*'))), [], ['Admin?']],
+    ['its ARN beside the account', trust({ AWS: iam('root') }, undefined, when('ArnEquals', 'aws:PrincipalArn', arnOf('R'))), [allow('sts:AssumeRole')], ['R?']],
+    ['another ARN', trust({ AWS: iam('root') }, undefined, when('ArnEquals', 'aws:PrincipalArn', iam('role/x'))), [allow('sts:AssumeRole')], []],
+  ])('reads trust in %s', (_, trusted, statements, expected) => {
+    expect(placesOf('AdministratorRoute', findingsIn({ Admin: role([], ADMIN, trusted), R: role(statements, { RoleName: 'r' }) }))).toEqual(expected);
+  });
+
+  test('warns of joining a group that has a route', () => {
+    const G = resource('IAM::Group', { Policies: [{ PolicyDocument: documentOf(allow('sts:AssumeRole', arnOf('Open'))) }] });
+    const others = { G, U: resource('IAM::User', { Groups: [{ Ref: 'G' }] }), R: role([allow('iam:AddUserToGroup', arnOf('G'))]) };
+    expect(placesOf('AdministratorRoute', findingsIn({ ...HOSTS, ...others }))).toEqual(['G?', 'R?']);
   });
 
   test('follows a route of several steps, across stacks and through a managed policy', () => {
@@ -121,6 +138,9 @@ describe('PrivilegeEscalation', () => {
     ['a policy of a role that it can pass', {
       R: role([allow('iam:CreatePolicyVersion', { Ref: 'P' }), allow('iam:PassRole', arnOf('B'))]), B: role([], { ManagedPolicyArns: [{ Ref: 'P' }] }), P: READS,
     }],
+    ['its own boundary, which that boundary allows', {
+      R: role([allow('*')], { ...BOUNDED, RoleName: 'r' }), Limit: managed([allow('iam:DeleteRolePermissionsBoundary', iam('role/r*'))]),
+    }],
     ['its own group', {
       R: resource('IAM::Group', { GroupName: 'g', Policies: [{ PolicyDocument: documentOf(allow('iam:PutGroupPolicy', iam('group/g'))) }] }),
       U: resource('IAM::User', { Groups: ['g'] }),
@@ -135,6 +155,20 @@ describe('PrivilegeEscalation', () => {
       B: role(),
     }));
     expect([placesFor('A'), placesFor('B')]).toEqual([['R?'], []]);
+  });
+
+  const attaching = (listed: string) => allow('iam:AttachRolePolicy', '*', when('ArnLike', 'iam:PolicyARN', iam(listed)));
+  const putting = allow('iam:PutRolePolicy', '*', when('ArnEquals', 'iam:PermissionsBoundary', iam('policy/limit')));
+
+  test.each<[string, object[], string[]]>([
+    ['attaching what it may create', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/team-*'))], ['R?']],
+    ['attaching what it may not write', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/other-*'))], []],
+    ['a boundary that it may rewrite', [putting, allow('iam:CreatePolicyVersion', iam('policy/l*'))], ['R?']],
+    ['a boundary that it may not', [putting, allow('iam:CreatePolicy*', iam('policy/l*')), deny('iam:CreatePolicyVersion', iam('policy/limit'))], []],
+    ['its own tag', [allow('iam:PutRolePolicy', '*', when('StringEquals', 'aws:ResourceTag/team', 'ops'))], ['R?']],
+    ['another tag', [allow('iam:PutRolePolicy', '*', when('StringEquals', 'aws:ResourceTag/team', 'web'))], []],
+  ])('judges a condition on %s', (_, statements, expected) => {
+    expect(placesOf('PrivilegeEscalation', findingsIn({ R: role(statements, { Tags: [{ Key: 'team', Value: 'ops' }] }) }))).toEqual(expected);
   });
 
   test('warns of attaching the app\'s own administrator policy', () => {

@@ -77,7 +77,8 @@ test.each([
 
 test.each([
   ...['login --prompt-for-password=false\n', 'use_password: "True"', 'lock_password=0 x', 'set password=%SECRET%', 'password=$1'].map((text) => [text, false]),
-  ...['password=falsehood', 'password: "0pen"', 'ask-password=no\npassword=hunter2', 'password=no-way'].map((text) => [text, true]),
+  ...['PASSWORD=\nexit', '--ask-password=never', '?usePassword=true&a=b', '--password=file:///run/secret'].map((text) => [text, false]),
+  ...['password=falsehood', 'password: "0pen"', 'ask-password=no\npassword=hunter2', 'password=no-way', 'password="no way"'].map((text) => [text, true]),
 ])('%j holds a password: %s', (UserData, expected) => {
   expect(fails('aws-ec2-no-secrets-in-user-data', resource('EC2::Instance', { UserData }))).toBe(expected);
 });

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import '@microsoft/jest-sarif';
-import { allow, when } from '../../checks/statements';
+import { allow, documentOf, trust, when } from '../../checks/statements';
 import { awsPolicies, resource, role } from '../../checks/templates';
 import { run } from '../run';
 import { scratch } from '../samples';
@@ -93,6 +93,7 @@ test('names what it could not read, and fails for it with --strict until it is a
   const resources = { Role: role([], { ManagedPolicyArns: ['arn:aws:iam::111122223333:policy/company'] }) };
   const folder = assembly({ '': resources });
   expect(await run(['check', folder])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/Not read.*\n {2}App\/Role: .*policy\/company/) });
+  expect((await run(['check', folder])).stdout).toMatch(/^Incomplete\. No findings in 1 stack, but 1 thing .* unread\./);
   expect((await check(folder, '--strict')).exitCode).toBe(1);
   const metadata = { '/App': [{ type: 'aws:cdk:acknowledged-rules', data: { 'Annotation::LeastPrivilege-Unread': 'Reviewed.' } }] };
   expect(await check(assembly({ '': [resources, { metadata }] }), '--strict')).toMatchObject({ exitCode: 0, unread: [] });
@@ -183,6 +184,32 @@ describe('a baseline', () => {
     ['with a condition less', { Role: role([allow('sqs:PurgeQueue', arns('111122223333', 'us-east-1'), first)]) }],
     ['for an account outside the app', { Role: role([allow('sqs:PurgeQueue', arns('999999999999', 'us-east-1'), { ...first, ...second })]) }],
   ])('does not accept the like %s', async (_, resources) => expect((await against(resources)).exitCode).toBe(1));
+
+  const open = (...ports: number[]) => ({
+    Group: resource('EC2::SecurityGroup', { SecurityGroupIngress: ports.map((ToPort) => ({ IpProtocol: 'tcp', ToPort, CidrIp: '0.0.0.0/0', Description: 'a' })) }),
+  });
+  const sharedBy = (...names: string[]) => ({
+    A: role(), B: role(), Shared: resource('IAM::Policy', { Roles: names.map((Ref) => ({ Ref })), PolicyDocument: documentOf(allow('iam:PassRole')) }),
+  });
+
+  test.each<[string, object, object]>([
+    ['tcp 22 0.0.0.0/0', open(443), open(22, 443)],
+    ['held by Prod/App/B', sharedBy('A'), sharedBy('A', 'B')],
+  ])('takes "%s" for new in an accepted finding, and its removal for stale', async (part, fewer, more) => {
+    await against(fewer, '--update-baseline');
+    const { findings, stale } = await against(more);
+    expect([findings[0].message, stale]).toEqual([expect.stringContaining(`New since the baseline: ${part}.`), []]);
+    await against(more, '--update-baseline');
+    expect(await against(fewer)).toMatchObject({ exitCode: 0, stale: expect.arrayContaining([expect.objectContaining({ finding: expect.stringContaining(part) })]) });
+  });
+
+  test('does not take trust in another stage\'s account for trust in its own', async () => {
+    const trusting = (AWS: string) => assembly({
+      Dev: [{}, { account: '444455556666' }], Prod: { Admin: role([], awsPolicies('AdministratorAccess'), trust({ AWS })) },
+    });
+    await check(trusting('111122223333'), '--baseline', file, '--update-baseline');
+    expect((await check(trusting('444455556666'), '--baseline', file)).rules).toEqual(['LeastPrivilege-Administrator']);
+  });
 
   test('tells what is stale, and an update removes that but keeps what the flags left out', async () => {
     expect(await against({ Role: today.Role })).toMatchObject({ exitCode: 0, stale: [{ path: 'Prod/App/Queue', finding: QUEUE_RULE }] });

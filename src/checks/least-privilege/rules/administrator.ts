@@ -3,6 +3,7 @@ import { isWithheld } from '../../../policy/bounds';
 import { memoize } from '../../../private/memoize';
 import { listOf } from '../../../private/words';
 import { wholeStatement } from '../../finding-id';
+import { holderPart } from '../../lookups';
 import { Fault, Rule } from '../../rule';
 import { administratorGrants } from '../administrators';
 import { Holder, holderOf, holdersIn } from '../holders';
@@ -23,6 +24,7 @@ export const administrator: Rule = {
     resource: placeOf(principal, grants[0]),
     // The ID changes with the trust policy, since a reviewer accepts an administrator for those who can use it.
     subject: { name: principal.kind, scope: [...grants, ...principal.trust?.statements ?? []].map(({ written }) => wholeStatement(written)) },
+    parts: [holderPart(placeOf(principal, grants[0]), principal)],
     message: `The ${principal.kind} is an administrator, through ${listOf(grants.map(sourceOf))}. `
       + 'Grant only the actions that it needs, or give it a permissions boundary.',
   })),
@@ -36,7 +38,9 @@ export const administratorRoute: Rule = {
   check: (app) => {
     const administrators = [...administratorsIn(app).keys()];
     const faults = administrators.flatMap(credentialsOf);
-    let outside = holdersIn(app).filter(({ principal }) => !principal || !administratorsIn(app).has(principal));
+    // Whoever can join a group has its routes.
+    const groups = app.principals.filter(({ members }) => members.length > 0).map((group) => holderOf(app, group));
+    let outside = [...holdersIn(app), ...groups].filter(({ principal }) => !principal || !administratorsIn(app).has(principal));
     // Whoever has a route is the goal of the next round.
     for (let goals = administrators; goals.length > 0;) {
       const round = outside.map((holder) => ({ holder, found: goals.flatMap((goal) => routeFaults(holder, goal)) }));
@@ -72,6 +76,7 @@ function routeFaults(holder: Holder, goal: Principal): Fault[] {
       resource: statement.policy.resource ?? placeOf(principal!, statement),
       statement: statement.written,
       subject: subjectOf(action, statement.written, shortName(goal)),
+      parts: [holderPart(statement.policy.resource ?? placeOf(principal!, statement), principal)],
       message: `${action}${statement.policy.resource ? '' : ` in ${sourceOf(statement)}`} lets the principal ${door.effect} ${named}. `
         + 'Leave that resource out of the statement, or narrow the administrator\'s permissions.',
     })),

@@ -1,12 +1,13 @@
 import { Principal } from '../../../app-model/model';
 import { Action } from '../../../policy/actions/action-table';
-import { BoundTest, isBounded, isConfined, reachesEvery } from '../../../policy/bounds';
-import { appliesTo } from '../../../policy/document';
+import { coversResource } from '../../../policy/arns';
+import { BoundTest, confiningDenies, isBounded, reachesEvery, Use } from '../../../policy/bounds';
+import { appliesTo, existsWith } from '../../../policy/document';
 import { shareResource } from '../../../policy/resource-types';
 import { capsPermissions, GRANTING_CALLS, selectsIdentities } from '../administrators';
 import { allowsOf, Holder, Permit } from '../holders';
 import { describe, Judge, permitRule, Verdict } from '../permit-rule';
-import { routesTo, trustsByName } from '../routes';
+import { opens, routesTo, trustsByName } from '../routes';
 import { policyTarget, principalTarget, reaches, Target } from '../targets';
 
 const PASS_ROLE = 'iam:PassRole';
@@ -69,11 +70,27 @@ function escalation(permit: Permit, action: Action, holder: Holder): Verdict[] {
   const mayWrite = POLICY_WRITES.includes(action.name) && isBounded(allow, action, caps) === false;
   const target = reachesEveryIdentity(permit, action, holder, (test) => selectsIdentities(test, action) || caps(test, action))
     ? `every ${type.name}`
-    : mayWrite && usableTarget(allow.resources.filter((entry) => entry !== '*' && !isConfined(holder, { allow, action, type }, entry, caps)), type.name, holder);
+    : mayWrite && usableTarget(writableEntries({ allow, action, type }, holder, caps), type.name, holder);
   return target ? [{
     message: `${describe(permit, action)} is allowed on ${target}, which is a route to administrator. `
       + 'Name other identities in resources, or add a condition on iam:PermissionsBoundary or iam:PolicyARN.',
   }] : [];
+}
+
+/** What an Allow names, less what a Deny or the boundary surely takes away. Of a `*` that tags narrow, only the holder itself is looked for. */
+function writableEntries(use: Use, holder: Holder, caps: BoundTest): string[] {
+  const { allow, action, type } = use;
+  const { boundary, principal, isPartial } = holder;
+  const admitted = boundary && existsWith(boundary, allow) && !boundary.unread?.length
+    ? boundary.statements.filter((each) => each.effect === 'Allow' && appliesTo(each, action.name) && isBounded(each, action, caps) !== true)
+      .flatMap(({ resources, notResources }) => (notResources.length > 0 ? ['*'] : resources))
+    : ['*'];
+  const itself = (): string[] => (principal?.resource && principal.kind === type.name && !isPartial
+    && opens(allow, action.name, { target: principalTarget(principal) }, holder) ? [principal.arn] : []);
+  return allow.resources
+    .flatMap((entry) => admitted.filter((limit) => shareResource(entry, limit)).map((limit) => (entry === '*' || coversResource(entry, limit) ? limit : entry)))
+    .flatMap((entry) => (entry === '*' ? itself() : entry))
+    .filter((entry) => confiningDenies(holder, use, entry, caps).length === 0);
 }
 
 /** Describes something among the entries that the holder is, has, or can come to act as. */

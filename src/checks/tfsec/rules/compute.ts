@@ -1,6 +1,6 @@
 import { Value } from '../../../template/value';
 import { CheckedResource } from '../checked-resource';
-import { holdsSecret } from '../secrets';
+import { secretsIn } from '../secrets';
 import { TfsecRule } from '../tfsec-rule';
 
 const INSTANCE = 'AWS::EC2::Instance';
@@ -17,7 +17,7 @@ export const COMPUTE_RULES: TfsecRule[] = [
     types: [LAUNCH_CONFIGURATION],
     problem: 'The launch configuration has an unencrypted EBS volume.',
     fix: 'Pass encrypted: true to BlockDeviceVolume.ebs() in the blockDevices of the AutoScalingGroup.',
-    fails: hasUnencryptedVolume,
+    fails: unencryptedVolumes,
   },
   {
     id: 'aws-ec2-no-public-ip',
@@ -64,7 +64,7 @@ export const COMPUTE_RULES: TfsecRule[] = [
     types: [INSTANCE],
     problem: 'The instance\'s user data holds a credential.',
     fix: FETCH_AT_BOOT,
-    fails: (instance) => holdsSecret(instance.get('UserData')),
+    fails: (instance) => secretsIn(instance.get('UserData')),
   },
   {
     id: 'aws-ec2-no-sensitive-info',
@@ -73,7 +73,7 @@ export const COMPUTE_RULES: TfsecRule[] = [
     types: [LAUNCH_CONFIGURATION],
     problem: 'The launch configuration\'s user data holds a credential.',
     fix: FETCH_AT_BOOT,
-    fails: (configuration) => holdsSecret(configuration.get('UserData')),
+    fails: (configuration) => secretsIn(configuration.get('UserData')),
   },
   {
     id: 'aws-ec2-no-secrets-in-launch-template-user-data',
@@ -82,7 +82,7 @@ export const COMPUTE_RULES: TfsecRule[] = [
     types: [LAUNCH_TEMPLATE],
     problem: 'The launch template\'s user data holds a credential.',
     fix: FETCH_AT_BOOT,
-    fails: (template) => holdsSecret(template.get('LaunchTemplateData.UserData')),
+    fails: (template) => secretsIn(template.get('LaunchTemplateData.UserData')),
   },
   {
     id: 'aws-ec2-enforce-launch-config-http-token-imds',
@@ -100,7 +100,7 @@ export const COMPUTE_RULES: TfsecRule[] = [
     types: [INSTANCE],
     problem: 'The instance has an unencrypted EBS volume.',
     fix: 'Pass encrypted: true to BlockDeviceVolume.ebs() in the blockDevices of the Instance.',
-    fails: hasUnencryptedVolume,
+    fails: unencryptedVolumes,
   },
   {
     id: 'aws-codebuild-enable-encryption',
@@ -140,10 +140,10 @@ export const COMPUTE_RULES: TfsecRule[] = [
   },
 ];
 
-function hasUnencryptedVolume(machine: Value): boolean {
-  return machine.get('BlockDeviceMappings').items.some((device) => (
+function unencryptedVolumes(machine: Value): string[] {
+  return machine.get('BlockDeviceMappings').items.filter((device) => (
     device.get('VirtualName').isMissing && device.get('NoDevice').isMissing && device.get('Ebs.Encrypted').isOff
-  ));
+  )).map((device) => device.get('DeviceName').literal ?? '');
 }
 
 function allowsImdsV1(machine: Value): boolean {

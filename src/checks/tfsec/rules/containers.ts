@@ -5,7 +5,7 @@ import { policiesIn } from '../../lookups';
 import { CheckedResource } from '../checked-resource';
 import { isPublic } from '../cidr';
 import { unreadableFaults } from '../policy-faults';
-import { holdsSecret, isSecretVariable } from '../secrets';
+import { isSecretVariable, secretsIn } from '../secrets';
 import { TfsecRule } from '../tfsec-rule';
 
 const REPOSITORY = 'AWS::ECR::Repository';
@@ -43,7 +43,7 @@ export const CONTAINER_RULES: TfsecRule[] = [
     problem: 'The repository\'s policy lets every principal in.',
     fix: 'Name the principals in the statement given to addToResourcePolicy().',
     difference: 'A Deny for every principal passes.',
-    fails: (_, { app, source }) => policiesIn(app, source).flatMap(({ written }) => [...unreadableFaults(written), ...allows(written)
+    faultsIn: ({ app, source }) => policiesIn(app, source).flatMap(({ written }) => [...unreadableFaults(written), ...allows(written)
       .filter(({ actions }) => actions.some((action) => /^(ecr:|\*$)/i.test(action)))
       .filter(({ principals }) => principals.some(({ type, id }) => type === 'AWS' && id === '*'))
       .map((statement) => ({
@@ -80,8 +80,9 @@ export const CONTAINER_RULES: TfsecRule[] = [
     problem: 'The task mounts an EFS volume without encryption in transit.',
     fix: 'Set efsVolumeConfiguration.transitEncryption to "ENABLED" in addVolume().',
     difference: 'Volumes that are not on EFS have no such setting, and pass.',
-    fails: (task) => task.get('Volumes').items.map((volume) => volume.get('EFSVolumeConfiguration'))
-      .some((efs) => !efs.isMissing && efs.get('TransitEncryption').differsFrom(/^enabled$/i)),
+    fails: (task) => task.get('Volumes').items.filter((volume) => !volume.get('EFSVolumeConfiguration').isMissing)
+      .filter((volume) => volume.get('EFSVolumeConfiguration.TransitEncryption').differsFrom(/^enabled$/i))
+      .map((volume) => volume.get('Name').literal ?? ''),
   },
   {
     id: 'aws-ecs-no-plaintext-secrets',
@@ -92,7 +93,8 @@ export const CONTAINER_RULES: TfsecRule[] = [
     fix: 'Move it from environment to secrets in addContainer().',
     difference: 'A variable that holds a flag, such as true, or an ARN passes whatever its name.',
     fails: (task) => task.get('ContainerDefinitions').items.flatMap((container) => container.get('Environment').items)
-      .some((variable) => holdsSecret(variable.get('Value')) || isSecretVariable(variable.get('Name'), variable.get('Value'))),
+      .filter((variable) => secretsIn(variable.get('Value')).length > 0 || isSecretVariable(variable.get('Name'), variable.get('Value')))
+      .map((variable) => variable.get('Name').literal ?? ''),
   },
   {
     id: 'aws-eks-enable-control-plane-logging',
@@ -101,7 +103,7 @@ export const CONTAINER_RULES: TfsecRule[] = [
     types: CLUSTERS,
     problem: 'The cluster does not keep all five control plane logs.',
     fix: 'List every ClusterLoggingTypes member in clusterLogging on the Cluster.',
-    fails: (_, cluster) => LOG_TYPES.some((type) => enabledLogs(cluster).every((log) => log.isNot(type))),
+    fails: (_, cluster) => LOG_TYPES.filter((type) => enabledLogs(cluster).every((log) => log.isNot(type))),
   },
   {
     id: 'aws-eks-encrypt-secrets',
@@ -130,7 +132,8 @@ export const CONTAINER_RULES: TfsecRule[] = [
     types: CLUSTERS,
     problem: 'The cluster\'s API endpoint is open to a public range.',
     fix: 'Set endpointAccess: EndpointAccess.PRIVATE on the Cluster.',
-    fails: (_, cluster) => hasPublicEndpoint(cluster) && setting(cluster, 'ResourcesVpcConfig.PublicAccessCidrs').or('0.0.0.0/0').items.some(isPublic),
+    fails: (_, cluster) => hasPublicEndpoint(cluster)
+      && setting(cluster, 'ResourcesVpcConfig.PublicAccessCidrs').or('0.0.0.0/0').items.filter(isPublic).map((cidr) => cidr.literal!),
   },
 ];
 

@@ -35,7 +35,8 @@ export const EDGE_RULES: TfsecRule[] = [
     problem: 'A behavior of the distribution accepts plain HTTP.',
     fix: 'Set viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS or HTTPS_ONLY on every behavior.',
     fails: (distribution) => [distribution.get('DistributionConfig.DefaultCacheBehavior'), ...distribution.get('DistributionConfig.CacheBehaviors').items]
-      .some((behavior) => behavior.get('ViewerProtocolPolicy').or('allow-all').is('allow-all')),
+      .filter((behavior) => behavior.get('ViewerProtocolPolicy').or('allow-all').is('allow-all'))
+      .map((behavior) => behavior.get('PathPattern').literal ?? ''),
   },
   {
     id: 'aws-cloudfront-use-secure-tls-policy',

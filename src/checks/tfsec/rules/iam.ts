@@ -1,6 +1,6 @@
 import { Attachment } from '../../../app-model/model';
 import { isPlaceholder } from '../../../policy/text';
-import { isIdentityPolicy, ownAttachments, policiesIn, principalsDefinedBy } from '../../lookups';
+import { holderPart, isIdentityPolicy, ownAttachments, policiesIn, principalsDefinedBy } from '../../lookups';
 import { CheckedResource } from '../checked-resource';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
 import { TfsecRule } from '../tfsec-rule';
@@ -18,7 +18,10 @@ export const IAM_RULES: TfsecRule[] = [
     problem: 'The policy allows a wildcard action, resource or principal.',
     fix: 'Name each action and resource in the PolicyStatement, or acknowledge the finding with what bounds it.',
     difference: WILDCARD_DIFFERENCE,
-    fails: (_, { app, source }) => policiesIn(app, source).filter(isIdentityPolicy).flatMap(({ written }) => wildcardFaults(written)),
+    faultsIn: ({ app, source }) => policiesIn(app, source).filter(isIdentityPolicy).flatMap(({ written, attachments }) => {
+      const parts = attachments.length === 0 ? undefined : attachments.map(({ principal }) => holderPart(source, principal));
+      return wildcardFaults(written).map((fault) => ({ ...fault, parts }));
+    }),
   },
   {
     id: 'aws-iam-enforce-group-mfa',

@@ -21,7 +21,7 @@ export const MESSAGING_RULES: TfsecRule[] = [
     types: ['AWS::SQS::QueuePolicy', 'AWS::SQS::QueueInlinePolicy'],
     problem: 'The queue\'s policy allows every action.',
     fix: 'Name the actions in the statement given to addToResourcePolicy(), or use the Queue\'s grant methods.',
-    fails: (_, { app, source }) => policiesIn(app, source).flatMap(({ written }) => [
+    faultsIn: ({ app, source }) => policiesIn(app, source).flatMap(({ written }) => [
       ...unreadableFaults(written),
       ...allows(written).flatMap((statement) => statement.actions.filter((action) => /^(sqs:)?\*$/i.test(action)).map((action) => ({
         subject: { name: `Action::${action}`, scope: wholeStatement(statement) },

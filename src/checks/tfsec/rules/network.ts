@@ -8,6 +8,7 @@ const SECURITY_GROUP = 'AWS::EC2::SecurityGroup';
 const INGRESS = 'AWS::EC2::SecurityGroupIngress';
 const EGRESS = 'AWS::EC2::SecurityGroupEgress';
 const ACL_ENTRY = 'AWS::EC2::NetworkAclEntry';
+const RANGES = ['CidrIp', 'CidrIpv6', 'CidrBlock', 'Ipv6CidrBlock'];
 
 const flowLogsOf = referrers('AWS::EC2::FlowLog', 'ResourceId');
 
@@ -37,7 +38,7 @@ export const NETWORK_RULES: TfsecRule[] = [
     types: [SECURITY_GROUP, EGRESS],
     problem: 'The security group allows traffic to a public range.',
     fix: 'Set allowAllOutbound: false on the SecurityGroup, and call addEgressRule() for each peer.',
-    fails: (_, resource) => rulesOf(resource, EGRESS).some(namesPublicRange),
+    fails: (_, resource) => rulesOf(resource, EGRESS).flatMap(publicTraffic),
   },
   {
     id: 'aws-ec2-no-public-ingress-acl',
@@ -46,7 +47,7 @@ export const NETWORK_RULES: TfsecRule[] = [
     types: [ACL_ENTRY],
     problem: 'The network ACL entry allows traffic from a public range.',
     fix: 'Set cidr on the entry to a private range or one address.',
-    fails: (entry) => isAllow(entry) && entry.get('Egress').isOff && ['CidrBlock', 'Ipv6CidrBlock'].some((key) => isPublicRange(entry.get(key))),
+    fails: (entry) => isAllow(entry) && entry.get('Egress').isOff && publicTraffic(entry),
   },
   {
     id: 'aws-ec2-no-public-ingress-sgr',
@@ -55,7 +56,7 @@ export const NETWORK_RULES: TfsecRule[] = [
     types: [SECURITY_GROUP, INGRESS],
     problem: 'The security group allows traffic from a public range.',
     fix: 'Give addIngressRule() a security group, a private range or one address in place of Peer.anyIpv4().',
-    fails: (_, resource) => rulesOf(resource, INGRESS).some(namesPublicRange),
+    fails: (_, resource) => rulesOf(resource, INGRESS).flatMap(publicTraffic),
   },
   {
     id: 'aws-ec2-add-description-to-security-group-rule',
@@ -64,7 +65,8 @@ export const NETWORK_RULES: TfsecRule[] = [
     types: [SECURITY_GROUP, INGRESS, EGRESS],
     problem: 'A security group rule has no description.',
     fix: 'Pass a description to addIngressRule() or addEgressRule().',
-    fails: (_, resource) => [...rulesOf(resource, INGRESS), ...rulesOf(resource, EGRESS)].some((rule) => rule.get('Description').isMissing),
+    fails: (_, resource) => [...rulesOf(resource, INGRESS), ...rulesOf(resource, EGRESS)]
+      .filter((rule) => rule.get('Description').isMissing).map(trafficOf),
   },
   {
     id: 'aws-ec2-no-public-ip-subnet',
@@ -91,8 +93,14 @@ function rulesOf({ type, properties }: CheckedResource, direction: typeof INGRES
   return type === direction ? [properties] : properties.get(direction.replace('AWS::EC2::', '')).items;
 }
 
-function namesPublicRange(rule: Value): boolean {
-  return isPublicRange(rule.get('CidrIp')) || isPublicRange(rule.get('CidrIpv6'));
+/** The traffic of a security group's rule or a network ACL's entry, if it names a public range. */
+function publicTraffic(rule: Value): string[] {
+  return RANGES.some((key) => isPublicRange(rule.get(key))) ? [trafficOf(rule)] : [];
+}
+
+/** Such as `tcp 22 22 0.0.0.0/0`. */
+function trafficOf(rule: Value): string {
+  return ['IpProtocol', 'Protocol', 'FromPort', 'PortRange.From', 'ToPort', 'PortRange.To', ...RANGES].flatMap((key) => rule.get(key).literal ?? []).join(' ');
 }
 
 function isAllow(entry: Value): boolean {

@@ -123,8 +123,10 @@ function isNotForLogs(bucket: CheckedResource): boolean {
   return properties.get('AccessControl').isNot('LogDeliveryWrite') && (onlySendsLogs || !admitsLogs(bucket));
 }
 
-function admitsLogs({ app, source }: CheckedResource): boolean {
+function admitsLogs(bucket: CheckedResource): boolean {
+  const { app, source } = bucket;
   return bucketPoliciesOf(app, source)
+    .filter((resource) => bucket.isDeployedWith(resource))
     .flatMap((resource) => policiesIn(app, resource))
     .flatMap(({ statements }) => statements)
     .some((statement) => statement.effect === 'Allow' && appliesTo(statement, 's3:PutObject')

@@ -2,7 +2,6 @@ import { API_TLS_1_2_OR_LATER, NEWER_TLS_DIFFERENCE } from './api-gateway';
 import { member } from '../../../private/json';
 import { entries } from '../../../template/intrinsics';
 import { readPolicyDocument } from '../../../template/policy-document';
-import { Value } from '../../../template/value';
 import { CheckedResource } from '../checked-resource';
 import { WILDCARD_DIFFERENCE, wildcardFaults } from '../policy-faults';
 import { PolicyFault, TfsecRule } from '../tfsec-rule';
@@ -56,7 +55,7 @@ export const SAM_RULES: TfsecRule[] = [
     problem: 'The function\'s policy allows a wildcard action, resource or principal.',
     fix: 'Name each action and resource in the policies of the CfnFunction.',
     difference: WILDCARD_DIFFERENCE,
-    fails: policyWildcards,
+    faultsIn: policyWildcards,
   },
   {
     id: 'aws-sam-enable-http-api-access-logging',
@@ -93,7 +92,7 @@ export const SAM_RULES: TfsecRule[] = [
     problem: 'The state machine\'s policy allows a wildcard action, resource or principal.',
     fix: 'Name each action and resource in the policies of the CfnStateMachine.',
     difference: WILDCARD_DIFFERENCE,
-    fails: policyWildcards,
+    faultsIn: policyWildcards,
   },
   {
     id: 'aws-sam-enable-table-encryption',
@@ -116,7 +115,7 @@ export const SAM_RULES: TfsecRule[] = [
 ];
 
 /** SAM's `Policies` mixes documents with the names of managed policies and with policy templates. */
-function policyWildcards(properties: Value, { source }: CheckedResource): PolicyFault[] {
+function policyWildcards({ properties, source }: CheckedResource): PolicyFault[] {
   const { template } = source.stack;
   return entries(properties.get('Policies').raw, template.json)
     .filter((policy) => member(policy, 'Statement') !== undefined)
