@@ -26,6 +26,11 @@ export function whenSet(field: Field, requests: (field: Field) => NeededRequest[
   return field.isSet ? requests(field) : [];
 }
 
+/** The controller works in the region that an object names. A stack that names none may yet be deployed there. */
+export function readInRegion({ identity }: Scene, region: string | undefined): NeededRequest[] {
+  return region && identity.stack.region ? calls('ec2', ['DescribeSubnets'], '*', { context: { 'aws:RequestedRegion': region } }) : [];
+}
+
 export function launchWith({ place }: Scene, type: string, id: string, details?: Details): NeededRequest[] {
   return calls('ec2', ['RunInstances'], ec2Arn(place, type, id), details);
 }

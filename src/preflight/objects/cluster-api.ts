@@ -1,4 +1,4 @@
-import { calls, create, everyNew, existing, undecided, whenSet } from './calls';
+import { calls, create, everyNew, existing, readInRegion, undecided, whenSet } from './calls';
 import { launch, machinePool, NOT_COVERED, ownedByClusterApi } from './cluster-api-machines';
 import { Controller, Scene } from './controller';
 import { Field, KubernetesObject } from './field';
@@ -42,6 +42,7 @@ function onEks(call: string, { identity }: Scene): NeededRequest[] {
 function infrastructure(spec: Field, scene: Scene): NeededRequest[] {
   const network = spec.at('network');
   return [
+    ...readInRegion(scene, spec.text('region')),
     ...network.at('vpc', 'id').isSet ? existingNetwork(network, scene) : create(scene, 'ec2:CreateVpc', everyNew(scene, 'vpc'), ownedByClusterApi),
     ...launchWithEach(scene, 'security-group', Object.values(network.map('securityGroupOverrides'))),
     ...whenSet(spec.at('s3Bucket', 'name'), (name) => calls('s3', ['CreateBucket', 'PutBucketPolicy'], `arn:${scene.place.partition}:s3:::${name.text()}`)),

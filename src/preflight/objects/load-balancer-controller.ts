@@ -2,9 +2,10 @@ import { calls, create, doubted, elbArn, existing, undecided } from './calls';
 import { Controller, Scene } from './controller';
 import { KubernetesObject } from './field';
 import { ELB, Listed } from './inventory-index';
+import { albAnnotation, BINDINGS, INGRESSES, serviceAnnotation, SERVICES } from './load-balancer-objects';
 import { balancerNames, manageBalancer, REGISTER_TARGETS } from './load-balancers';
-import { albAnnotation, protections } from './protections';
-import { isForLoadBalancerController, serviceAnnotation, SERVICES } from './services';
+import { protections } from './protections';
+import { isForLoadBalancerController } from './services';
 import { CONTROLLER_TAG, openTargetSecurityGroups, POD_GROUPS } from './target-security-groups';
 import { shellCommand } from '../../private/shell';
 import { unique } from '../../private/words';
@@ -12,7 +13,6 @@ import { NeededRequest, UNTOLD } from '../need';
 
 const CLASSES = 'ingressclasses.networking.k8s.io';
 const PARAMETERS = 'ingressclassparams.elbv2.k8s.aws';
-const BINDINGS = 'targetgroupbindings.elbv2.k8s.aws';
 const NAME = 'aws-load-balancer-controller';
 
 /** Version 1 wrote this in place of `CONTROLLER_TAG`. */
@@ -23,7 +23,7 @@ export const loadBalancerController: Controller = {
   deployment: { image: NAME, label: NAME, clusterSetting: 'cluster-name' },
   consults: [CLASSES, PARAMETERS, POD_GROUPS],
   readers: {
-    'ingresses.networking.k8s.io': ingress,
+    [INGRESSES]: ingress,
     [SERVICES]: service,
     [BINDINGS]: binding,
     'loadbalancerconfigurations.gateway.k8s.aws': () => undecided(`${ELB}:CreateLoadBalancer`, { what: 'what a Gateway needs, which only a trail does' }),
@@ -86,9 +86,9 @@ function stackOf({ namespace = 'default', name }: KubernetesObject): string {
 
 /** Creates an object's load balancer, and manages what exists of it: the one in its status, and whatever has its stack's tag. */
 function balancer(object: KubernetesObject, scene: Scene, type: 'app' | 'net', [stackTag, stack]: [string, string]): NeededRequest[] {
-  const isInStack = ({ tags = {} }: Listed): boolean =>
-    tags[stackTag] === stack && [tags[CONTROLLER_TAG], tags[OLD_CONTROLLER_TAG]].some((name) => name !== undefined && name === scene.cluster);
-  const inStack = (wanted: string): Listed[] => scene.inventory.all(wanted).filter(isInStack);
+  const isInCluster = ({ tags = {} }: Listed): boolean =>
+    [tags[CONTROLLER_TAG], tags[OLD_CONTROLLER_TAG]].some((name) => name !== undefined && name === scene.cluster);
+  const inStack = (wanted: string): Listed[] => scene.inventory.tagged(wanted, stackTag, stack).filter(isInCluster);
   const advice = 'Give the construct the `clusterName` that the controller\'s --cluster-name has.';
   return [
     ...create(scene, `${ELB}:CreateLoadBalancer`, [elbArn(scene, `loadbalancer/${type}/*`)], (cluster) => ({ [CONTROLLER_TAG]: cluster, [stackTag]: stack }), { advice }),
@@ -101,11 +101,7 @@ function balancer(object: KubernetesObject, scene: Scene, type: 'app' | 'net', [
 /** With security groups of your own, the controller opens the targets' only if it is asked to. It never changes yours. */
 function openTargets(annotation: (name: string) => string | undefined, scene: Scene): NeededRequest[] {
   const isLeftToUser = annotation('security-groups') !== undefined && annotation('manage-backend-security-group-rules') !== 'true';
-  return isLeftToUser ? [] : openTargetSecurityGroups(scene, vpcOf(scene));
-}
-
-function vpcOf({ settings, objects }: Scene): string | undefined {
-  return settings?.get('aws-vpc-id') ?? objects.all(BINDINGS).map((each) => each.text('spec', 'vpcID')).find(Boolean);
+  return isLeftToUser ? [] : openTargetSecurityGroups(scene);
 }
 
 function binding(object: KubernetesObject, scene: Scene): NeededRequest[] {
@@ -113,13 +109,13 @@ function binding(object: KubernetesObject, scene: Scene): NeededRequest[] {
   const role = spec.text('iamRoleArnToAssume');
   return [
     ...role === undefined ? registerTargets(object, scene) : calls('sts', ['AssumeRole'], role, { advice: 'No prop allows this. Call `grantAssumeRole` on that role.' }),
-    ...spec.items('networking', 'ingress').length > 0 ? openTargetSecurityGroups(scene, vpcOf(scene)) : [],
+    ...spec.items('networking', 'ingress').length > 0 ? openTargetSecurityGroups(scene) : [],
   ];
 }
 
 function registerTargets(object: KubernetesObject, scene: Scene): NeededRequest[] {
   const name = object.text('spec', 'targetGroupName') ?? '';
-  const arn = object.text('spec', 'targetGroupARN') ?? scene.inventory.all('targetgroup').find(({ arnName }) => arnName === name)?.id;
+  const arn = object.text('spec', 'targetGroupARN') ?? scene.inventory.named('targetgroup', name)[0]?.id;
   const missing = { what: `the target group ${name}`, command: shellCommand('aws', 'elbv2', 'describe-target-groups', `--names=${name}`) };
   return arn === undefined ? calls(ELB, ['RegisterTargets'], elbArn(scene, `targetgroup/${name}/${UNTOLD}`), { missing }) : calls(ELB, REGISTER_TARGETS, arn);
 }

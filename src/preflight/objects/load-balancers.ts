@@ -15,9 +15,7 @@ export function balancerNames(object: KubernetesObject): string[] {
 
 /** Keeps an existing load balancer, with its listeners and rules, in step with its object. */
 export function manageBalancer({ inventory }: Scene, name: string): NeededRequest[] {
-  // A host name has it in lower case.
-  const partsOf = (type: string): Listed[] => inventory.all(type).filter(({ arnName }) => arnName?.toLowerCase() === name.toLowerCase());
-  const [balancers, listeners] = [partsOf('loadbalancer'), partsOf('listener')];
+  const [balancers, listeners, rules] = ['loadbalancer', 'listener', 'listener-rule'].map((type) => inventory.named(type, name));
   if (balancers.length === 0) {
     return undecided(`${ELB}:ModifyLoadBalancerAttributes`, { what: `the load balancer ${name}`, command: 'aws elbv2 describe-load-balancers; aws elb describe-load-balancers' });
   }
@@ -28,7 +26,7 @@ export function manageBalancer({ inventory }: Scene, name: string): NeededReques
     ...unseen.flatMap(({ id }) => undecided(`${ELB}:ModifyListener`, {
       what: `the listeners of ${name}`, command: shellCommand('aws', 'elbv2', 'describe-listeners', '--load-balancer-arn', id),
     })),
-    ...partsOf('listener-rule').filter((rule) => rule.name !== 'default').flatMap(manageRule),
+    ...rules.filter((rule) => rule.name !== 'default').flatMap(manageRule),
   ];
 }
 
@@ -38,16 +36,12 @@ function manageRule({ id: arn, name, tags = {} }: Listed): NeededRequest[] {
   return doubted(calls(ELB, ['ModifyRule'], arn), name === undefined && Object.keys(tags).length === 0 ? doubt : undefined);
 }
 
-export function targetGroupsOf({ inventory }: Scene, balancer: string): Listed[] {
-  return inventory.all('targetgroup').filter(({ uses }) => uses?.some((arn) => arn.split('/').at(-2) === balancer));
-}
-
 /** Puts a machine behind a load balancer that is given by name. */
 export function joinBalancer(scene: Scene, name: string, isClassic: boolean): NeededRequest[] {
   if (isClassic) {
     return calls(ELB, ['RegisterInstancesWithLoadBalancer'], elbArn(scene, `loadbalancer/${name}`));
   }
-  const groups = targetGroupsOf(scene, name);
+  const groups = scene.inventory.targetGroupsOf(name);
   const missing = { what: `the target groups of the load balancer ${name}`, command: 'aws elbv2 describe-target-groups' };
   return groups.length > 0
     ? groups.flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id))

@@ -1,4 +1,4 @@
-import { calls, create, doubted, encryptVolume, everyNew, existing, launchWith, ownedBy, whenSet } from './calls';
+import { calls, create, doubted, encryptVolume, everyNew, existing, launchWith, ownedBy, readInRegion, whenSet } from './calls';
 import { Controller, Scene } from './controller';
 import { Field } from './field';
 import { joinBalancer } from './load-balancers';
@@ -48,6 +48,7 @@ function machine(template: Field, scene: Scene): NeededRequest[] {
   const advice = 'Give the construct the cluster\'s infrastructure ID, which is in the label machine.openshift.io/cluster-api-cluster.';
   return [
     ...create(scene, 'ec2:RunInstances', everyNew(scene, 'instance', 'volume'), (cluster) => ({ ...tags, ...ownedBy(cluster) }), { advice, prop: 'infrastructureId' }),
+    ...readInRegion(scene, spec.text('placement', 'region')),
     ...whenSet(spec.at('iamInstanceProfile', 'id'), (profile) => [passRoleIn(profile.text()!)]),
     ...launchInNetwork(scene, select(scene, 'subnet', [selectorIn(spec.at('subnet'))]), select(scene, 'security-group', spec.items('securityGroups').map(selectorIn))),
     ...disks.flatMap((ebs) => encryptVolume(scene, ebs.text('kmsKey', 'id') ?? ebs.text('kmsKey', 'arn'), ebs.text('encrypted'))),

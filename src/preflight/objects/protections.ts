@@ -1,7 +1,7 @@
 import { calls, elbArn, whenSet } from './calls';
 import { Scene } from './controller';
 import { Field, KubernetesObject } from './field';
-import { SERVICES } from './services';
+import { albAnnotation, SERVICES } from './load-balancer-objects';
 import { NeededRequest, UNTOLD } from '../need';
 import { arnIn } from '../place';
 
@@ -9,10 +9,6 @@ const NO_PROP = 'No prop allows this. Add a statement of your own to the role';
 
 /** Shield has one endpoint. */
 const SHIELD_REGION = { 'aws:RequestedRegion': 'us-east-1' };
-
-export function albAnnotation(object: KubernetesObject, name: string): Field {
-  return object.at('metadata', 'annotations', `alb.ingress.kubernetes.io/${name}`);
-}
 
 /**
  * What an Ingress asks of WAF, Shield, Cognito and ACM.
@@ -71,7 +67,7 @@ function userPools(ingress: KubernetesObject, { objects }: Scene): NeededRequest
   const backends = [ingress.at('spec', 'defaultBackend'), ingress.at('spec', 'backend'),
     ...ingress.items('spec', 'rules').flatMap((rule) => rule.items('http', 'paths')).map((path) => path.at('backend'))].filter(({ isSet }) => isSet);
   const owners = backends.flatMap((backend) => {
-    const services = objects.named(SERVICES, backend.text('service', 'name') ?? backend.text('serviceName')).filter((each) => each.mayShareNamespace(ingress));
+    const services = objects.named(SERVICES, backend.text('service', 'name') ?? backend.text('serviceName'), ingress.namespace);
     return services.length > 0 ? services : [ingress];
   });
   return [...new Set(owners.length > 0 ? owners : [ingress])].flatMap((owner) => {

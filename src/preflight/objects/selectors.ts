@@ -35,9 +35,13 @@ export function tagFilters(tags: Tags): Filter[] {
  */
 export function select(scene: Scene, type: string, selectors: readonly Selector[]): string[] {
   const searches = selectors.filter(({ id, filters }) => id === undefined && filters.length > 0);
-  const results = searches.flatMap(({ filters }) => scene.inventory.all(type).map((each) => ({ id: each.id, fits: fitsAll(filters, each) })));
-  const found = results.filter(({ fits }) => fits).map(({ id }) => id);
-  const isOpen = searches.length > 0 && (found.length === 0 || results.some(({ fits }) => fits === undefined));
+  const results = searches.map(({ filters }) => scene.inventory.all(type).map((each) => ({ id: each.id, fits: fitsAll(filters, each) })));
+  const found = results.flat().filter(({ fits }) => fits).map(({ id }) => id);
+  const isOpen = searches.length > 0 && (found.length === 0 || results.flat().some(({ fits }) => fits === undefined));
+  for (const { filters } of isOpen ? [] : searches.filter((_, index) => !results[index].some(({ fits }) => fits))) {
+    scene.note(`Nothing in the inventories matches ${filters.map(({ name, values }) => `${name}=${values}`).join(' with ')}, so that is taken to select nothing. `
+      + `This holds only if the input has the whole output of \`${selected(type).command}\`.`);
+  }
   return [...new Set([...selectors.flatMap(({ id }) => id ?? []), ...found, ...isOpen ? [UNTOLD] : []])];
 }
 

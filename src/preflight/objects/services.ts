@@ -2,17 +2,12 @@ import { calls, create, elbArn, ownedBy } from './calls';
 import { Controller, Scene } from './controller';
 import { KubernetesObject } from './field';
 import { ELB } from './inventory-index';
-import { balancerNames, manageBalancer, REGISTER_TARGETS, targetGroupsOf } from './load-balancers';
+import { serviceAnnotation, SERVICES } from './load-balancer-objects';
+import { balancerNames, manageBalancer, REGISTER_TARGETS } from './load-balancers';
 import { openTargetSecurityGroups, POD_GROUPS } from './target-security-groups';
 import { NeededRequest } from '../need';
 
-export const SERVICES = 'services';
-
 const SERVICE_TAG = 'kubernetes.io/service-name';
-
-export function serviceAnnotation(service: KubernetesObject, name: string): string | undefined {
-  return service.annotation(`service.beta.kubernetes.io/aws-load-balancer-${name}`);
-}
 
 /** Whether the load balancer controller serves a Service, and not the cloud controller manager. */
 export function isForLoadBalancerController(service: KubernetesObject, ownClass = 'service.k8s.aws/nlb'): boolean {
@@ -38,7 +33,7 @@ function serve(service: KubernetesObject, scene: Scene): NeededRequest[] {
   return [
     ...create(scene, `${ELB}:CreateLoadBalancer`, [arn], (cluster) => ({ ...ownedBy(cluster), [SERVICE_TAG]: name })),
     ...balancers.flatMap((balancer) => manageBalancer(scene, balancer)),
-    ...balancers.flatMap((balancer) => targetGroupsOf(scene, balancer)).flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id)),
-    ...openTargetSecurityGroups(scene, undefined),
+    ...balancers.flatMap((balancer) => scene.inventory.targetGroupsOf(balancer)).flatMap(({ id }) => calls(ELB, REGISTER_TARGETS, id)),
+    ...openTargetSecurityGroups(scene),
   ];
 }

@@ -30,6 +30,7 @@ export class ObjectStore {
       const object = new KubernetesObject(document, source);
       append(this.byResource, resource, object);
       append(this.byName, `${resource}/${object.name}`, object);
+      append(this.byName, `${resource}/${object.name}/${object.namespace ?? ''}`, object);
     }
     return true;
   }
@@ -38,9 +39,10 @@ export class ObjectStore {
     return this.byResource.get(resource) ?? [];
   }
 
-  /** The input may have an object twice, as it is in git and as it is in the cluster. */
-  public named(resource: string, name: string | undefined): readonly KubernetesObject[] {
-    return name === undefined ? [] : this.byName.get(`${resource}/${name}`) ?? [];
+  /** The input may have an object twice, as it is in git and as it is in the cluster. One that names no namespace may be in any. */
+  public named(resource: string, name: string | undefined, namespace?: string): readonly KubernetesObject[] {
+    const endings = namespace === undefined ? [''] : [`/${namespace}`, '/'];
+    return name === undefined ? [] : endings.flatMap((ending) => this.byName.get(`${resource}/${name}${ending}`) ?? []);
   }
 
   private readList(list: JsonObject, source: string): void {

@@ -136,6 +136,11 @@ export const loadBalancerController: Row[] = [
   ['a listed user pool', served(cognito), ['cognito'], 'allowed'],
   ['Cognito on the backend', served({}, object('v1', 'Service', {}, { annotations: alb(cognito) })), [], 'userPools'],
   ['Cognito that the backend turns off', served(cognito, object('v1', 'Service', {}, { annotations: alb({ 'auth-type': 'none' }) })), [], 'allowed'],
+  ...[['shop', 'userPools'], [undefined, 'userPools'], ['other', 'allowed']].map(([namespace, outcome]): Row => [
+    `Cognito on a Service in the namespace ${namespace}`,
+    [{ ...ingress(), metadata: { name: 'a', namespace: 'shop' } }, ingressClass(), groups({ 'sg-1': OURS }), object('v1', 'Service', {}, { namespace, annotations: alb(cognito) })],
+    [], outcome!,
+  ]),
   ['WAF Classic', served({ 'web-acl-id': '1' }), ['waf'], 'waf-regional:AssociateWebACL'],
   ['a certificate to create', served({ 'create-acm-cert': 'true' }), [], 'acm:RequestCertificate'],
   ['the old class annotation', [ingress({ 'kubernetes.io/ingress.class': 'alb', ...alb(cognito) }, {})], [], 'userPools'],
@@ -163,6 +168,12 @@ export const loadBalancerController: Row[] = [
   ['groups of your own, which leave the nodes\' alone', [ingress(alb({ 'security-groups': 'sg-9' })), ingressClass(), untagged], [], 'allowed'],
   ['the same, with managed rules', [ingress(alb({ 'security-groups': 'sg-9', 'manage-backend-security-group-rules': 'true' })), ingressClass(), untagged], [], 'securityGroups'],
   ['a VPC with some untagged group', [ingress(), ingressClass(), mixed], [], 'unknown'],
+  ...['sg-3', 'sg-9, edge'].map((named): Row => [
+    `an untagged group that the load balancer has as ${named}`,
+    served({ 'security-groups': named, 'manage-backend-security-group-rules': 'true' }, groups({ 'sg-3': { Name: 'edge' } })), [], 'allowed',
+  ]),
+  ['no group but the load balancer\'s', [ingress(alb({ 'security-groups': 'sg-3', 'manage-backend-security-group-rules': 'true' })), ingressClass(), groups({ 'sg-2': CONTROLLERS, 'sg-3': {} })], [], 'unknown'],
+  ['another cluster in the VPC', served({}, groups({ 'sg-3': { 'kubernetes.io/cluster/beta': 'owned' } })), [], 'allowed'],
   ['nodes that have a tagged group too', [ingress(), ingressClass(), mixed, instance(OURS, 'sg-1', 'sg-3')], [], 'allowed'],
   ['nodes that have only the untagged one', [ingress(), ingressClass(), mixed, instance(OURS, 'sg-3')], [], 'securityGroups'],
   [

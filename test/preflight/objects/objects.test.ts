@@ -64,6 +64,12 @@ describe('forms of input', () => {
   });
 });
 
+test('a filter that is taken to match nothing is named', async () => {
+  const securityGroups = ['node', 'gone'].map((name) => ({ filters: [{ name: 'tag:Name', values: [name] }] }));
+  const { notes } = await preflight(assemblyOf('machine-api'), { set: openShift.machineSet({ securityGroups }), groups: groups({ 'sg-1': { ...OURS, Name: 'node' } }) });
+  expect(notes.filter((note: string) => note.includes('tag:Name'))).toEqual([expect.stringContaining('matches tag:Name=gone,')]);
+});
+
 describe('an app with two clusters', () => {
   const assembly = synthesize((stack) => {
     addComponent(stack, 'ebs-csi', ['kms'], 'alpha', 'Alpha');

@@ -24,6 +24,7 @@ export const machineApi: Row[] = [
   ['a listed group', set({ securityGroups: [{ id: 'sg-0ccccccccccccccc3' }] }), ['extra-security-groups'], 'allowed'],
   ['a key whose ID beats its ARN', set({ blockDevices: [{ ebs: { kmsKey: { id: KEY_ID, arn: OTHER_KEY } } }] }), ['kms'], 'allowed'],
   ['an empty key', set({ blockDevices: [{ ebs: { encrypted: true, kmsKey: { arn: '' } } }] }), [], 'allowed'],
+  ['another region', set({ placement: { region: 'eu-west-1' } }), [], 'ec2:DescribeSubnets'],
   ['Spot by market type', set({ marketType: 'Spot' }), [], 'spot'],
   ['a null for Spot', set({ spotMarketOptions: null }), [], 'allowed'],
   ['a reservation', set({ capacityReservationId: 'cr-0aaaaaaaaaaaaaaa1' }), [], 'capacityReservationIds'],
@@ -87,6 +88,7 @@ const pool = (spec: object) => [infrastructure('AWSMachinePool', spec)];
 
 export const clusterApi: Row[] = [
   ['a new cluster', cluster({}), [], 'allowed'],
+  ['one in another region', cluster({ region: 'eu-west-1' }), [], 'ec2:DescribeSubnets'],
   ['a running one', cluster({ network: { vpc: { id: 'vpc-1', tags: MANAGED }, subnets: [{ id: 'alpha-a', resourceID: 'subnet-1', tags: MANAGED }] } }), [], 'allowed'],
   ['a VPC of yours', ownVpc('subnet-1'), [], 'vpc'],
   ['the same, with the prop', ownVpc('subnet-1'), ['own-vpc'], 'allowed'],
