@@ -74,6 +74,7 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
     uniqueKeys: false,
     logLevel: 'silent',
   });
+  keepFirstErrorOnly(composer);
 
   const documents: YamlDocument[] = [];
   let previousEnd = 0;
@@ -91,6 +92,16 @@ function parseDocuments(text: string, source: string, lenient: boolean): YamlDoc
     }
   }
   return documents;
+}
+
+/** Each error or warning costs a stack trace, and a damaged document may have one for every token. There is no option for this. */
+function keepFirstErrorOnly(composer: any): void {
+  const report = composer.onError;
+  composer.onError = (source: unknown, code: string, message: string, isWarning?: boolean): void => {
+    if (!isWarning && composer.errors.length === 0) {
+      report(source, code, message);
+    }
+  };
 }
 
 /** Kubernetes keeps dates and times as text, and also `e2` and `.`, which the parser would take for numbers. */

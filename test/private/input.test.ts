@@ -7,6 +7,9 @@ import { formatYaml, parseYaml, readYamlFile } from '../../src/private/yaml';
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'input-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- the members of an import cannot be mocked
+const v8 = require('node:v8');
+
 describe('text', () => {
   const windows = 'a: é\r\n\r\nb: 2\r\n';
   test.each([
@@ -96,13 +99,19 @@ describe('YAML', () => {
     expect(() => parseYaml(`a: 1\nb: ${'['.repeat(100_000)}`, 'x')).toThrow('x:2: The values are nested over 300 deep');
   });
 
+  test('refuses more aliases than it can look up quickly', () => {
+    expect(() => parseYaml(`a: [&b 1${',*b'.repeat(20_001)}]`, 'f')).toThrow('over the limit of 20000 aliases');
+  });
+
   test.each([
-    ['a dense document', `a: [${'1,'.repeat(2 ** 19)}]`, 'over the limit of 250000 YAML tokens'],
-    ['a long quoted text', `a: "${'b'.repeat(2 ** 21)}"`, 'over the limit of 250000 YAML tokens'],
-    ['many aliases', `a: [&b 1${',*b'.repeat(13_000)}]`, 'over the limit of 250000 YAML tokens'],
-    ['long texts in many documents', `---\n${'b'.repeat(3 * 2 ** 20)}\n`.repeat(13), 'over the limit of 2500000 YAML tokens'],
-  ])('refuses %s before it fills the memory', (_, text, problem) => {
-    expect(() => parseYaml(text, 'f')).toThrow(problem);
+    ['a dense document', `a: [${'1,'.repeat(2 ** 14)}]`],
+    ['a long quoted text', `a: "${'b'.repeat(2 ** 18)}"`],
+    ['long texts in many documents', `---\n${'b'.repeat(2 ** 17)}\n`.repeat(30)],
+  ])('reads %s only if the heap can hold it', (_, text) => {
+    expect(parseYaml(text, 'f')).not.toEqual([]);
+    const small = { ...v8.getHeapStatistics(), heap_size_limit: 64 * 2 ** 20 };
+    jest.spyOn(v8, 'getHeapStatistics').mockReturnValueOnce(small);
+    expect(() => parseYaml(text, 'f')).toThrow('over the limit for a heap of 64 MB');
   });
 
   test('writes control characters as escapes', () => {
