@@ -11,8 +11,8 @@ const ACCOUNT_LENGTH = 12;
 /** For a deploy-time value that reached a policy other than through `Inputs`. */
 const LONGEST_UNKNOWN_VALUE = 256;
 
-/** Fails if a document, whose JSON is `text`, can outgrow a managed policy, and names the prop that adds the most. */
-export function checkPolicySize(context: Context, policyId: string, text: string): void {
+/** Fails if a document, whose JSON is `text`, can outgrow a managed policy, and names `prop` or else the one that adds the most. */
+export function checkPolicySize(context: Context, policyId: string, text: string, prop?: string): void {
   const total = sizeOf(context, text);
   if (total <= MANAGED_POLICY_LIMIT) {
     return;
@@ -20,10 +20,10 @@ export function checkPolicySize(context: Context, policyId: string, text: string
   const shareOf = (values: readonly string[]): number => (
     [...new Set(values)].reduce((size, value) => size + (text.split(value).length - 1) * sizeOf(context, value), 0)
   );
-  const shares = [...context.inputs.valuesByProp].map(([prop, values]) => ({ prop, size: shareOf(values) }));
-  const largest = shares.sort((a, b) => b.size - a.size)[0]?.prop ?? 'the props';
+  const shares = [...context.inputs.valuesByProp].map(([name, values]) => ({ name, size: shareOf(values) }));
+  const largest = shares.sort((a, b) => b.size - a.size)[0]?.name ?? 'the props';
   context.inputs.fail(
-    largest,
+    prop ?? largest,
     `makes ${policyId} up to ${total} characters long, and IAM allows ${MANAGED_POLICY_LIMIT}`,
     'List fewer items, or give literal values: one that is known only at deploy time counts at its longest.',
   );

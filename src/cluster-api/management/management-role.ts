@@ -59,7 +59,7 @@ export class ClusterApiManagementRole extends ServiceAccountRole {
   private add(prop: string, cluster: ClusterApiWorkloadCluster): string {
     const name = this.identities.add(this.context.inputs, prop, cluster);
     const statements = [assumeWorkloadRoles(this.identities.roleArns)];
-    checkPolicySize(this.context, 'AssumeRolePolicy', documentText(statements));
+    checkPolicySize(this.context, 'AssumeRolePolicy', documentText(statements), 'workloadClusters');
     return name;
   }
 }
