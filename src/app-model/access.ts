@@ -72,6 +72,8 @@ export interface PodIdentityAssociation extends OfPrincipal {
   readonly namespace: string;
   readonly serviceAccount: string;
   readonly targetRoleArn?: string;
+  /** The text of the policy that confines its sessions. */
+  readonly sessionPolicy?: string;
 }
 
 export interface InstanceProfile extends OfPrincipal {

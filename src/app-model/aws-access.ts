@@ -7,6 +7,7 @@ import { isPlaceholder } from '../policy/text';
 import { digest } from '../private/digest';
 import { member } from '../private/json';
 import { Case, clausesOf } from '../template/cases';
+import { parsedIfJson } from '../template/intrinsics';
 import { labelled } from '../template/names';
 import { Stack } from '../template/stack';
 
@@ -120,6 +121,7 @@ export class AwsAccess {
           namespace: isAddOn ? `add-on ${resource.texts('AddonName').join(' or ')}` : String(text('Namespace')),
           serviceAccount: String(text('ServiceAccount')),
           targetRoleArn: text('TargetRoleArn'),
+          sessionPolicy: JSON.stringify(parsedIfJson(member(entry.value, 'Policy'))),
         }))
       ));
     });

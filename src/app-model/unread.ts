@@ -96,8 +96,10 @@ export function unreadInConstructs(constructs: readonly LibraryConstruct[], reso
   ));
 }
 
-/** The values from outside the app on which a policy or another access depends. Each could turn out to be `*`. */
-export function unreadValues(policies: readonly AppPolicy[], access: readonly Access[], linker: Linker): Unread[] {
+/** The values from outside the app on which a policy, its holders or another access depend. Each could turn out to be `*`. */
+export function unreadValues(
+  principals: readonly Principal[], policies: readonly AppPolicy[], access: readonly Access[], linker: Linker,
+): Unread[] {
   const found = new Map<string, Unread | undefined>();
   const visit = (text: string, user: Pick<Unread, 'path' | 'stack'>): void => placeholdersIn(text).forEach((name) => {
     const key = `${user.stack.path} ${name}`;
@@ -110,6 +112,11 @@ export function unreadValues(policies: readonly AppPolicy[], access: readonly Ac
   });
   for (const { path, resource: { stack }, statements, document, targets } of policies) {
     [...statements.flatMap(textsOf), ...document.unknowns, ...targets].forEach((text) => visit(text, { path, stack }));
+  }
+  for (const { path, stack, resource, arn, onlyIf, attachments, boundaries, groups } of principals) {
+    const held = [...attachments, ...boundaries];
+    const outside = [...resource ? [] : [arn], ...held.flatMap(({ policy }) => (policy.origin === 'app' ? [] : policy.path))];
+    [...outside, ...onlyIf, ...[...held, ...groups].flatMap((each) => each.onlyIf)].forEach((text) => visit(text, { path, stack }));
   }
   for (const { path, stack, ...entry } of access) {
     visit(JSON.stringify({ ...entry, resource: undefined, principal: undefined }), { path, stack });

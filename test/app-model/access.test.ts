@@ -44,6 +44,11 @@ describe('access', () => {
       [{ kind: 'pod-identity', namespace: 'add-on vpc-cni', serviceAccount: 'aws-node', ...OF_ROLE, onlyIf: [IS_PROD] }],
     ],
     [
+      'an association\'s session policy, whatever its white space',
+      { X: resource('AWS::EKS::PodIdentityAssociation', { ClusterName: 'c', RoleArn: getAtt('R'), Policy: '{ "Statement": [] }' }) },
+      [{ kind: 'pod-identity', sessionPolicy: '{"Statement":[]}' }],
+    ],
+    [
       'an add-on that runs as a role',
       { X: resource('AWS::EKS::Addon', { ServiceAccountRoleArn: getAtt('R') }) },
       [{ kind: 'role-use', property: 'ServiceAccountRoleArn', ...OF_ROLE }],
@@ -112,6 +117,9 @@ describe('what was not read', () => {
     ['a group from outside', resource('AWS::IAM::User', { Groups: ['x'] }), /other policies of the group x/],
     ['a parameter', role(inline(allow('a:A', ref('Env')))), /parameter <S\/Env>/],
     ['a parameter in a condition', role(inline(when('IsProd', allow('a:A')))), /parameter <S\/Env>/],
+    ['a parameter that names a policy', role({ ManagedPolicyArns: [ref('Env')] }), /parameter <S\/Env>/],
+    ['a parameter that names a holder', policy(allow('a:A'), { Roles: [ref('Env')] }), /parameter <S\/Env>/],
+    ['a parameter that decides on a boundary', role({ PermissionsBoundary: when('IsProd', `${IAM}policy/x`) }), /parameter <S\/Env>/],
     ['an import', role(inline(allow(importValue('x')))), /<Import:x>, which no stack/],
     ['a dynamic reference', role(inline(allow('{{resolve:ssm:x}}'))), /dynamic reference/],
     ['a key policy in a parameter', resource('AWS::KMS::Key', { KeyPolicy: ref('Env') }), /statements in <S\/Env>/],
