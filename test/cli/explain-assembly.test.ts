@@ -64,7 +64,9 @@ describe('explain', () => {
 
   test('a prop that takes an action away is not one to set', async () => {
     const folder = synth((stack) => karpenter(stack, { instanceProfiles: [iam.InstanceProfile.fromInstanceProfileName(stack, 'Profile', 'nodes')] }));
-    expect((await explain(denied(CALLER, 'iam:CreateInstanceProfile'), folder)).advice).toContain('`instanceProfiles` on Iam/Karpenter takes this away');
+    for (const resource of [undefined, `arn:aws:iam::${ACCOUNT}:instance-profile/alpha_1`]) {
+      expect((await explain(denied(CALLER, 'iam:CreateInstanceProfile', resource), folder)).advice).toContain('`instanceProfiles` on Iam/Karpenter takes this away');
+    }
   });
 
   test('a generated name finds its role among twins, even when it is shortened', async () => {
@@ -112,6 +114,7 @@ describe('explain', () => {
       const identity = Identity.irsa(provider(stack));
       const cluster = eks.Cluster.fromClusterAttributes(stack, 'Cluster', { clusterName: 'alpha' });
       new KarpenterNodeRole(stack, 'Nodes', { cluster, roleName: 'node', vpcCni: false });
+      new KarpenterNodeRole(stack, 'Offline', { cluster, roleName: 'offline', ecrPull: false });
       new ControllerManagerRole(stack, 'Control', { clusterName: 'alpha', roleName: 'control', loadBalancers: false, volumeProvisioning: false, volumeAttachment: false });
       new LoadBalancerControllerRole(stack, 'Balancers', { clusterName: 'alpha', identity, roleName: 'lbc', securityGroups: [securityGroup(stack, 'sg-0ccccccccccccccc3')] });
       new EbsCsiDriverRole(stack, 'Volumes', { clusterName: 'alpha', identity, roleName: 'ebs', volumeKeys: [key(stack)] });
@@ -133,6 +136,10 @@ describe('explain', () => {
       ['the same for a symptom', 'create volume: InvalidVolume.NotFound', 'unknown', /`volumeKeys` on Iam\/Volumes must take it in/],
       ['a Helm value', denied(session('ebs'), 'ec2:CreateVolume', ec2Arn('volume/*')), 'condition-mismatch', /`controller.k8sTagClusterId`.*needs no change/],
       ['the same for its tags', denied(session('ebs'), 'ec2:CreateTags', ec2Arn('volume/*')), 'condition-mismatch', /^(?!.*resource's tag).*`controller.k8sTagClusterId`/],
+      [
+        'a pull by a node that was told not to', denied(session('offline', 'i-0123456789abcdef0'), 'ecr:GetAuthorizationToken'), 'missing-action',
+        /^(?!.*role of its own).*`ecrPull` on Iam\/Offline takes this away/,
+      ],
       ['a node role that was narrowed', denied(NODE, 'ec2:CreateNetworkInterface'), 'missing-action', /^(?!.*`vpcCni`).*Do not widen.*VpcCniRole.*restart/],
       ['a feature that was turned off', denied(session('control'), 'elasticloadbalancing:DescribeLoadBalancers'), 'missing-action', /^(?!.*Set `).*`loadBalancers`.*as you chose/],
       [

@@ -58,7 +58,10 @@ export function podOnNodeRole({ principal, action }: AwsDenial, identity: Princi
 /** Whether it is normal for an instance's own role to make this call. */
 function isForInstance(action: string, role: string, identity: Principal | undefined): boolean {
   if (identity?.constructs.length && isInstanceRole(identity)) {
-    const offered = identity.constructs.flatMap(({ available }) => available).filter(({ construct, rationale }) => !wasTurnedOff(construct, rationale.prop ?? ''));
+    // What the user took from the node is a pod's now, unless no pod makes that call, as with an image pull.
+    const isForPods = offersOf(action).some(({ entry }) => entry.serviceAccounts.length > 0);
+    const offered = identity.constructs.flatMap(({ available }) => available)
+      .filter(({ construct, rationale }) => !isForPods || !wasTurnedOff(construct, rationale.prop ?? ''));
     return [...identity.statements, ...offered].some((statement) => appliesTo(statement, action));
   }
   // Only the role's name tells a control plane from a worker, which has no more than what several kinds of node share.

@@ -69,9 +69,11 @@ export function wasTurnedOff({ type, props: on }: LibraryConstruct, prop: string
   return !on.includes(prop) && (entryFor(type)?.onByDefault.includes(prop) ?? false);
 }
 
-/** For the actions that come and go with a prop such as `version`. */
-export function byConfiguration({ action }: NamedDenial, { constructs }: Principal): string[] {
-  return constructs.flatMap(({ type, path }) => offersOf(action)
+/** For the actions that a prop takes away whatever their resource, or that come and go with one such as `version`. */
+export function byConfiguration({ action }: NamedDenial, identity: Principal): string[] {
+  const { constructs } = identity;
+  const removed = constructs.flatMap(({ available }) => available).find((statement) => statement.rationale.inverse && appliesTo(statement, action));
+  return removed ? aboutProp(removed.rationale.prop!, undefined, action, identity) : constructs.flatMap(({ type, path }) => offersOf(action)
     .filter(({ entry }) => entry.constructs.includes(type) && entry.decidedBy[action])
     .flatMap(({ entry, statements }) => [
       `${props(entry.decidedBy[action]!)} on ${path} decides whether it is granted. Check that the cluster is set up as that prop says.`,
