@@ -19,7 +19,7 @@ export interface Acceptance extends Acknowledgement {
   readonly isByLibrary: boolean;
 }
 
-interface Identified extends Pick<Fault, 'resource' | 'statement'> {
+interface Identified extends Pick<Fault, 'resource' | 'statement' | 'cause'> {
   readonly pack: Pack;
   readonly ruleId: string;
   readonly id: string;
@@ -48,8 +48,8 @@ export function qualifiedId({ pack, id }: Pick<Identified, 'pack' | 'id'>): stri
   return `${pack.name}::${id}`;
 }
 
-function byLibrary(app: AppModel, { statement, ruleId, resource }: Identified): Acceptance | undefined {
-  const rationale = rationalesOf(app, statement)[0];
+function byLibrary(app: AppModel, { statement, cause, ruleId, resource }: Identified): Acceptance | undefined {
+  const rationale = rationalesOf(app, statement)[0] && rationalesOf(app, cause ?? statement)[0];
   // A construct does not see a wildcard inside an input, such as one under Fn::If, and so has no reason for it.
   const hasReason = rationale?.wildcard !== undefined || !statement?.resources.some((entry) => entry.includes('*'));
   return rationale && (ruleId === WILDCARD_RULE ? hasReason : rationale.findings?.includes(ruleId))

@@ -19,6 +19,8 @@ export interface Fault {
   readonly message: string;
   /** The statement at fault, as its template spells it. */
   readonly statement?: Statement;
+  /** Another statement that makes that one a fault. If this library wrote both, the cause's stated risk covers the finding. */
+  readonly cause?: Statement;
   /**
    * What it covers that its ID does not tell apart, such as each public rule of a security group. A baseline accepts these one by one.
    * The empty text stands for the resource itself, which is also the default.

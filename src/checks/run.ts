@@ -29,7 +29,7 @@ export function runChecks(app: AppModel, packs: readonly Pack[] = [tfsecPack(), 
         const id = fault.subject ? `${ruleId}[${subjectId(fault.subject)}]` : ruleId;
         const { resource, subject, statement, message, parts = [''] } = fault;
         const isWarning = rule.onlyWarns || fault.isWarning;
-        const acknowledgement = acceptanceOf(app, { pack, ruleId, id, resource, statement });
+        const acknowledgement = acceptanceOf(app, { pack, ruleId, id, resource, statement, cause: fault.cause });
         const finding = { pack, rule, ruleId, id, resource, subject, statement, parts, isWarning, message: app.print(message), acknowledgement };
         // Several statements or holders can give one finding. The gravest of them counts.
         const key = `${id} ${resource.cfnPath}`;

@@ -7,10 +7,9 @@ import { holderPart } from '../lookups';
 import { Fault, Rule, Subject } from '../rule';
 
 /** What a rule says about a permit. */
-export interface Verdict {
+export interface Verdict extends Pick<Fault, 'message' | 'cause'> {
   /** Tells several verdicts on one permit apart, and appears in the finding's ID. */
   readonly detail?: string;
-  readonly message: string;
 }
 
 /** Judges a permit in the light of all else that its holder may do. */
@@ -23,14 +22,14 @@ const writtenPermitsOf = memoize(({ statements }: Holder) => (
 
 /** A rule that judges each permit that the app writes. */
 export function permitRule(rule: Omit<Rule, 'check'>, judge: Judge): Rule {
-  const faultsOf = (permit: Permit, holder: Holder): Fault[] => judge(permit, holder).map(({ detail, message }) => {
+  const faultsOf = (permit: Permit, holder: Holder): Fault[] => judge(permit, holder).map(({ detail, ...verdict }) => {
     const { policy, written, resources } = permit.statement;
     const resource = policy.resource!;
     // What shows only once the stacks are linked and managed policies are read is a warning.
     const showsInTemplate = written.actions.includes(permit.pattern) && (written.resources.some(hasWildcard) || !resources.some(hasWildcard))
       && judge(permit, seenFrom(resource.stack, holder)).length > 0;
     const parts = [holderPart(resource, holder.principal)];
-    return { resource, statement: written, subject: subjectOf(permit.pattern, written, detail), parts, message, isWarning: !showsInTemplate };
+    return { ...verdict, resource, statement: written, subject: subjectOf(permit.pattern, written, detail), parts, isWarning: !showsInTemplate };
   });
   return {
     ...rule,

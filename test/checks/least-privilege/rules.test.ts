@@ -244,6 +244,7 @@ describe('grants that do nothing', () => {
     ['a key that AWS ties to no action', [allow('s3:GetObject', 'arn:aws:s3:::b/*', when('ArnEquals', 'lambda:SourceFunctionArn'))]],
     ['an HTTP task', [allow('states:InvokeHTTPEndpoint', '*', when('StringLike', 'states:HTTPEndpoint', 'https://example.com*'))]],
     ['a policy variable', [allow('s3:ListBucket', 'arn:aws:s3:::${aws:PrincipalTag/bucket}')]],
+    ['a listing of an IAM path', [allow('iam:ListInstanceProfiles', iam('instance-profile/karpenter/*'))]],
     ['ARNs that AWS itself uses for listings', [allow('s3:ListAllMyBuckets', 'arn:aws:s3:::*'), allow('iam:ListRoles', iam('role/*'))]],
   ]);
 });

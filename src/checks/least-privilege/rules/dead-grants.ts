@@ -119,11 +119,12 @@ function isInstance(entry: string): boolean {
   return ['ec2', 'ssm'].some((service) => /^(\*|(managed-)?instance\/)/.test(resourceIn(service, entry) ?? ''));
 }
 
-/** AWS's own policies show that most services authorize a listing or a creation on an ARN that the table does not list. */
+/** AWS's own policies show that most services authorize a listing or a creation on an ARN that the table does not list. IAM takes a listing's path. */
 function mayHaveUnlistedArn({ name, service }: Action, entry: string): boolean {
   const resource = resourceIn(service === 'ssmmessages' ? 'ssm' : service, entry);
   return resource !== undefined && !STAR_ONLY_SERVICES.includes(service)
-    && (resource === '*' || CDK_SCOPED.includes(name) || (service !== 's3' && (name.includes(':Create') || /^[\w-]+[/:]\*$/.test(resource))));
+    && (resource === '*' || CDK_SCOPED.includes(name) || (name.startsWith('iam:List') && /\/\*?$/.test(resource))
+      || (service !== 's3' && (name.includes(':Create') || /^[\w-]+[/:]\*$/.test(resource))));
 }
 
 /** Spells out a bucket's ARN, since an object action on the bucket itself, or the reverse, is the commonest mistake of this kind. */

@@ -1,3 +1,5 @@
+import { LinkedStatement } from '../../../app-model/model';
+import { DEFEATABLE_TAG_GUARD } from '../../../permissions/findings';
 import { ResourceType } from '../../../policy/actions/action-table';
 import { confiningDenies, isBounded, isConfined, Use } from '../../../policy/bounds';
 import {
@@ -9,8 +11,8 @@ import { matchesPattern, patternsOverlap } from '../../../policy/patterns';
 import { coversEvery, mayMatch } from '../../../policy/resource-types';
 import { append } from '../../../private/maps';
 import { memoize } from '../../../private/memoize';
-import { Holder, permitsOf } from '../holders';
-import { describe, permitRule } from '../permit-rule';
+import { Holder, Permit, permitsOf } from '../holders';
+import { describe, permitRule, Verdict } from '../permit-rule';
 
 /** A tag that a resource must have, with the patterns of which its value must match one. */
 interface Guard {
@@ -18,24 +20,37 @@ interface Guard {
   readonly values: string[];
 }
 
+/** A right to put tags on one type of resource. */
+interface Tagger extends Use {
+  readonly allow: LinkedStatement;
+}
+
 export const defeatableTagGuard = permitRule({
   name: 'DefeatableTagGuard',
   summary: 'A principal can put on any resource the tag that is meant to confine it.',
   explanation: 'A condition on a resource\'s tag protects nothing from a principal that can put that tag on any resource.',
 }, (permit, holder) => {
-  const { statement: allow } = permit;
-  if (![allow, ...limitsOf(holder)].some(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key) !== undefined))) {
+  if (![permit.statement, ...limitsOf(holder)].some(({ conditions }) => conditions.some(({ key }) => resourceTagOf(key) !== undefined))) {
     return [];
   }
+  // A risk that the library states must not hide a tagger that the user adds.
+  const unstated = defeat(permit, holder, ({ allow }) => !allow.rationale?.findings?.includes(DEFEATABLE_TAG_GUARD));
+  return unstated.length > 0 ? unstated : defeat(permit, holder, () => true);
+});
+
+/** How some of the holder's rights to tag defeat a permit's guards. */
+function defeat(permit: Permit, holder: Holder, counts: (tagger: Tagger) => boolean): Verdict[] {
+  const { statement: allow } = permit;
   for (const [form, taggers] of taggersOf(holder)) {
     const action = permit.actions.find(({ resourceTypes }) => resourceTypes.some(({ arns }) => arns[0] === form));
     const { type } = taggers[0];
     const guards = action ? guardsOf({ allow, action, type }, holder) : [];
-    const reaching = taggers.filter((tagger) => allow.resources.some((entry) => reaches(tagger, entry)));
+    const reaching = taggers.filter((tagger) => counts(tagger) && allow.resources.some((entry) => reaches(tagger, entry)));
     const writers = guards.map((guard) => reaching.find((tagger) => canWrite(tagger, guard, holder)));
     if (action && writers[0] && !writers.includes(undefined)) {
       return [{
         detail: writers[0].action.name,
+        cause: writers[0].allow.written,
         message: `${describe(permit, action)} is guarded by the tag ${guards.map(({ tag }) => tag).join(' and ')}, but the same principal can put that on any `
           + `${type.name} in reach with ${writers[0].action.name}. `
           + 'Allow tagging only on creation or on resources that have the tag, or exclude it with aws:TagKeys.',
@@ -43,7 +58,7 @@ export const defeatableTagGuard = permitRule({
     }
   }
   return [];
-});
+}
 
 /** The statements that can narrow an Allow: the Denies, and all of the boundary. */
 const limitsOf = memoize(({ statements, boundary }: Holder): Statement[] => (
@@ -68,8 +83,8 @@ function guardsOf(use: Use, holder: Holder): Guard[] {
  * The rights to put tags on resources that no condition bounds.
  * They go by the form of their type's ARN, which services share: Systems Manager reads the tags that EC2 writes.
  */
-const taggersOf = memoize((holder: Holder): Map<string, Use[]> => {
-  const taggers = new Map<string, Use[]>();
+const taggersOf = memoize((holder: Holder): Map<string, Tagger[]> => {
+  const taggers = new Map<string, Tagger[]>();
   for (const { actions, statement: allow } of holder.statements.flatMap(permitsOf)) {
     for (const action of actions.filter(({ accessLevel, name }) => accessLevel === 'Tagging' && !/:(Untag|Remove|Delete|TagSession)/.test(name))) {
       const isFree = (type: ResourceType): boolean => allow.resources.some((entry) => !isConfined(holder, { allow, action, type }, entry));
