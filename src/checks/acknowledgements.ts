@@ -49,12 +49,13 @@ export function qualifiedId({ pack, id }: Pick<Identified, 'pack' | 'id'>): stri
 }
 
 function byLibrary(app: AppModel, { statement, cause, ruleId, resource }: Identified): Acceptance | undefined {
-  const rationale = rationalesOf(app, statement)[0] && rationalesOf(app, cause ?? statement)[0];
+  const [own] = rationalesOf(app, statement);
   // A construct does not see a wildcard inside an input, such as one under Fn::If, and so has no reason for it.
-  const hasReason = rationale?.wildcard !== undefined || !statement?.resources.some((entry) => entry.includes('*'));
-  return rationale && (ruleId === WILDCARD_RULE ? hasReason : rationale.findings?.includes(ruleId))
-    ? { rule: ruleId, reason: rationale.risk ?? rationale.reason, path: resource.cfnPath, isByLibrary: true }
-    : undefined;
+  const covers = ({ wildcard, findings }: Rationale): boolean | undefined => (ruleId === WILDCARD_RULE
+    ? wildcard !== undefined || !statement!.resources.some((entry) => entry.includes('*'))
+    : findings?.includes(ruleId));
+  const rationale = own && [own, ...rationalesOf(app, cause)].find(covers);
+  return rationale && { rule: ruleId, reason: rationale.risk ?? rationale.reason, path: resource.cfnPath, isByLibrary: true };
 }
 
 function byUser(app: AppModel, { pack, ruleId, id, resource }: Identified): Acceptance | undefined {

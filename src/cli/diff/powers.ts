@@ -35,9 +35,12 @@ export function awsPowers(access: Access, holderPath: string, earlier: number): 
   const { kind, onlyIf } = access;
   switch (access.kind) {
     case 'pod-identity': {
-      const { cluster, namespace, serviceAccount, targetRoleArn } = access;
+      const { cluster, namespace, serviceAccount, targetRoleArn, sessionPolicy } = access;
       const target = targetRoleArn === undefined ? '' : `, which goes on to ${targetRoleArn}`;
-      return [simplePower(kind, `a Pod Identity association with ${namespace}/${serviceAccount} in the cluster ${cluster}${target}`, onlyIf)];
+      const name = `a Pod Identity association with ${namespace}/${serviceAccount} in the cluster ${cluster}${target}`;
+      return sessionPolicy === undefined
+        ? [{ kind, description: name, scopes: [[exact(name), '*']], onlyIf }]
+        : [{ kind, description: `${name}, under the session policy ${sessionPolicy}`, scopes: [[exact(name), exact(sessionPolicy)]], onlyIf }];
     }
     case 'instance-profile':
       return [simplePower(kind, `the instance profile ${access.arn}`, onlyIf, hasPlaceholder(access.arn.split(':').at(-1)!) ? String(earlier) : access.arn)];

@@ -1,4 +1,4 @@
-import { App, CfnJson, Stack, Validations } from 'aws-cdk-lib';
+import { App, CfnJson, Fn, Stack, Validations } from 'aws-cdk-lib';
 import * as dynamodb from 'aws-cdk-lib/aws-dynamodb';
 import * as ecr from 'aws-cdk-lib/aws-ecr';
 import * as events from 'aws-cdk-lib/aws-events';
@@ -15,7 +15,7 @@ import { StringParameter } from 'aws-cdk-lib/aws-ssm';
 import * as states from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import * as fc from 'fast-check';
-import { LeastPrivilegeChecks, TfsecChecks } from '../../../src/checks';
+import { Identity, LeastPrivilegeChecks, OpenShiftInstallerRole, Permission, TfsecChecks, WorkloadRole } from '../../../src';
 import { allow, documentOf, newStack, pathsIn, raw, rulesIn } from '../support';
 
 const check = (scope: Construct) => new LeastPrivilegeChecks().validateScope(scope);
@@ -101,6 +101,31 @@ describe('acknowledging', () => {
     const [, id] = /as of \d{4}-\d\d-\d\d.* acknowledge (\S+)\.$/.exec(unknown.description)!;
     Validations.of(role).acknowledge({ id, reason: 'New.' }, { id: oddKey.ruleName, reason: 'Reviewed.' });
     expect(app.synth().stacks).toHaveLength(1);
+  });
+});
+
+describe('this library\'s own acknowledgements', () => {
+  test('cover the tag guards that a stated risk defeats, and not those that the user\'s tagging defeats', () => {
+    const stack = newStack();
+    const installer = new OpenShiftInstallerRole(stack, 'Installer', {
+      identity: Identity.ec2(),
+      infrastructureId: 'prod-x7k2p',
+      clusterDomain: 'prod.example.com',
+      nodeRoles: [iam.Role.fromRoleName(stack, 'Node', 'node')],
+      instanceProfiles: [iam.InstanceProfile.fromInstanceProfileName(stack, 'Profile', 'node')],
+      copyImage: true,
+    });
+    expect(rulesIn(check(stack))).toEqual([]);
+    installer.role.addToPrincipalPolicy(statement('ec2:CreateTags', 'arn:aws:ec2:*:*:snapshot/*'));
+    expect(rulesIn(check(stack))).toContain('DefeatableTagGuard');
+  });
+
+  test('do not cover a wildcard that a condition puts into an input', () => {
+    const stack = newStack();
+    const resources = [Fn.conditionIf('Flag', '*', 'arn:aws:sqs:us-east-1:111122223333:jobs').toString()];
+    const permissions = [Permission.statement({ actions: ['sqs:DeleteQueue'], resources, reason: 'It cleans up.' })];
+    new WorkloadRole(stack, 'Workload', { identity: Identity.ec2(), permissions });
+    expect(rulesIn(new TfsecChecks().validateScope(stack))).toEqual(['aws-iam-no-policy-wildcards']);
   });
 });
 

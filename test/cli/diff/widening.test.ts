@@ -23,7 +23,7 @@ const access = (name: string, ...Namespaces: string[]) => entry({
     AccessScope: Namespaces.length > 0 ? { Type: 'namespace', Namespaces } : { Type: 'cluster' },
   }],
 });
-const association = (ServiceAccount: string) => resource('AWS::EKS::PodIdentityAssociation', { ClusterName: 'prod', Namespace: 'ops', ServiceAccount, RoleArn: { 'Fn::GetAtt': ['R', 'Arn'] } });
+const association = (ServiceAccount: string, Policy?: string) => resource('AWS::EKS::PodIdentityAssociation', { ClusterName: 'prod', Namespace: 'ops', ServiceAccount, Policy, RoleArn: { 'Fn::GetAtt': ['R', 'Arn'] } });
 const provider = (...ClientIdList: string[]) => ({ O: resource('AWS::IAM::OIDCProvider', { Url: 'https://oidc.example.com', ClientIdList }) });
 const manifest = (...objects: object[]) => ({ M: resource('Custom::AWSCDK-EKS-KubernetesResource', { ClusterName: 'prod', Manifest: JSON.stringify(objects) }) });
 const binding = (name: string, namespace?: string, subjects = ['ci']) => ({
@@ -85,6 +85,7 @@ test.each<[string, object, object]>([
   ['a password', { U: user() }, { U: user({ LoginProfile: { Password: 'x' } }) }],
   ['an instance profile', R(), { ...R(), I: resource('AWS::IAM::InstanceProfile', { Roles: [{ Ref: 'R' }] }) }],
   ['a function that runs as the role', R(), { ...R(), F: lambda }],
+  ['an association\'s session policy goes', { ...R(), A: association('a', '{"Statement":[]}') }, { ...R(), A: association('a') }],
   ['a Pod Identity association', { ...R(), A: association('a') }, { ...R(), A: association('a'), B: association('b') }],
   ['an OIDC provider', {}, provider()],
   ['an audience', provider('a'), provider('a', 'b')],
