@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..call import Call
 from ..emulator import Account
-from ..world import arn, tag_map
+from ..world import Json, arn, tag_map
 from .request import IamRequest, request_tags, resource_tags
 from .table import action_of, rule
 
@@ -28,7 +28,7 @@ def create_profile(call: Call, _: Account) -> Iterator[IamRequest]:
 def use_profile(call: Call, account: Account) -> Iterator[IamRequest]:
     name = call.parameters["InstanceProfileName"]
     found = account.find("iam", "get_instance_profile", InstanceProfileName=name)
-    profile = found["InstanceProfile"] if found else {"Arn": arn("iam", f"instance-profile/{name}", region="")}
+    profile: Json = found["InstanceProfile"] if found else {"Arn": arn("iam", f"instance-profile/{name}", region="")}
     context = {**request_tags(tag_map(call.parameters.get("Tags"))), **resource_tags(tag_map(profile.get("Tags")))}
     yield IamRequest(action_of(call), profile["Arn"], context, missing=not found)
     if call.operation == "AddRoleToInstanceProfile":

@@ -6,7 +6,7 @@ The driver answers the solver's DNS queries: with `zone` for the SOA record, and
 
 from ..run import Run, imported
 from ..stage.dns import DOMAIN, add_zone, records_of
-from ..world import NEIGHBOUR, arn
+from ..world import NEIGHBOUR, Json, arn
 
 CONTROLLER = "cert-manager"
 FIXTURE = "CertManagerRole"
@@ -16,7 +16,7 @@ CNAME_TARGET = f"challenges.{PARENT}"
 
 def play(run: Run) -> None:
     zone = add_zone(run, PARENT)
-    props = {"hostedZones": [imported("hostedZone", zone)], "domainNames": [DOMAIN]}
+    props: Json = {"hostedZones": [imported("hostedZone", zone)], "domainNames": [DOMAIN]}
     run.use(**props)
 
     def solve(record: str, **task: str) -> None:

@@ -19,7 +19,7 @@ TABLE = "external-dns"
 def play(run: Run) -> None:
     zone = add_zone(run, PARENT)
     add_zone(run, "example.org")
-    props = {"hostedZones": [imported("hostedZone", zone)], "domainNames": [DOMAIN]}
+    props: Json = {"hostedZones": [imported("hostedZone", zone)], "domainNames": [DOMAIN]}
     run.use(**props)
 
     def sync(endpoints: list[Json], *flags: str, domain: str = DOMAIN) -> bool:

@@ -5,7 +5,7 @@ from ..stage.events import Queue
 from ..stage.karpenter import DISCOVERY, Karpenter, offer_catalogue
 from ..stage.kubernetes import Kubernetes, Object
 from ..stage.network import NODE_ROLE, Network, add_node_roles, add_volume, is_terminated
-from ..world import CLUSTER, KEY_ARN, tag_specifications
+from ..world import CLUSTER, KEY_ARN, Json, tag_specifications
 
 CONTROLLER = "karpenter-provider-aws"
 FIXTURE = "KarpenterIrsaRole"
@@ -18,7 +18,7 @@ def play(run: Run) -> None:
     karpenter, network, queue = Karpenter(kubernetes), Network(run, DISCOVERY), Queue(run)
     add_node_roles(run)
     offer_catalogue(network.image)
-    props = {"version": run.release.removeprefix("v"), "vpc": imported("vpc", network.vpc)}
+    props: Json = {"version": run.release.removeprefix("v"), "vpc": imported("vpc", network.vpc)}
     run.use(**props)
 
     def remove(claim: Object, instance_id: str) -> None:

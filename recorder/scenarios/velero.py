@@ -22,7 +22,7 @@ class Plugin:
         socket = run.until("the plugin listens", lambda: re.findall(r"\|unix\|(.*?)\|grpc", run.output())[0])
         self.client = Client(run, run.files("pkg/plugin/proto/*.proto"), f"unix://{socket}")
 
-    def objects(self, method: str, repeat: int = 1, **request: object) -> Json:
+    def objects(self, method: str, repeat: int = 1, /, **request: object) -> Json:
         return self.client.call(f"generated.ObjectStore.{method}", repeat, plugin="velero.io/aws", **request)
 
     def volumes(self, method: str, **request: object) -> Json:
@@ -38,7 +38,7 @@ class Plugin:
 def play(run: Run) -> None:
     ec2 = run.aws("ec2")
     run.aws("s3").create_bucket(Bucket=BUCKET, CreateBucketConfiguration={"LocationConstraint": REGION})
-    props = {"bucket": imported("bucket", BUCKET), "prefix": CLUSTER}
+    props: Json = {"bucket": imported("bucket", BUCKET), "prefix": CLUSTER}
     run.use(**props)
     plugin = Plugin(run)
 

@@ -25,7 +25,7 @@ class Client:
         for file in descriptor_pb2.FileDescriptorSet.FromString(compiled.read_bytes()).file:
             self._pool.Add(file)
 
-    def call(self, method: str, repeat: int = 1, **request: object) -> Json:
+    def call(self, method: str, repeat: int = 1, /, **request: object) -> Json:
         """`method` is a full name, such as csi.v1.Controller.CreateVolume. Its success is an outcome. A stream may `repeat` the request."""
         try:
             response = self._send(method, [request] * repeat)

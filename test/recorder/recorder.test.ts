@@ -19,12 +19,13 @@ function script(name: string, body: string) {
   return file;
 }
 
-function record(scenario: string, { binary = client, release = 'v1', env = {}, wrapper = [] as string[] } = {}) {
+function record(scenario: string, { binary = client, release = 'v1', env = {}, wrapper = [] as string[], flags = [] as string[] } = {}) {
   const out = fs.mkdtempSync(path.join(scratch, 'out-'));
-  const [command, ...args] = [...wrapper, RECORD, path.join(__dirname, 'scenarios', `${scenario}.py`), binary, '--release', release, '--out', out];
+  const file = path.join(__dirname, 'scenarios', `${scenario}.py`);
+  const [command, ...args] = [...wrapper, RECORD, file, binary, '--release', release, '--out', out, ...flags];
   const { status, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8', env: { ...process.env, TMPDIR: scratch, ...env } });
   const logs = /Logs are in (\S+)\./.exec(stdout)?.[1];
-  return { status, stderr, logs, written: fs.readdirSync(out), read: (file: string) => fs.readFileSync(path.join(out, file), 'utf8') };
+  return { status, stderr, logs, written: fs.readdirSync(out), read: (name: string) => fs.readFileSync(path.join(out, name), 'utf8') };
 }
 
 describe('a run that reaches its outcomes and is refused its control', () => {
@@ -134,6 +135,12 @@ test.each([
   const run = record(scenario);
   expect(run).toMatchObject({ status: 1, written: [] });
   messages.forEach((message) => expect(run.stderr).toMatch(message));
+});
+
+test('with --no-enforce a refused call takes effect, and still fails the run', () => {
+  const run = record('failing', { flags: ['--no-enforce'] });
+  expect(run).toMatchObject({ status: 1, written: [], stderr: expect.stringContaining('was refused ec2:DeleteVolume') });
+  expect(run.stderr).not.toContain('outcome');
 });
 
 describe('does not start', () => {

@@ -10,4 +10,5 @@ def play(run):
     run.use()
     with run.step("delete"):
         calls = [["ec2", "delete_volume", {"VolumeId": add_volume(run, {"team": "a"})}], ["sns", "delete_topic", {"TopicArn": "topic"}]]
-        run.check("the volume is deleted", run.drive({"calls": calls}))
+        run.drive({"calls": calls})
+        run.check("the volume is deleted", not run.aws("ec2").describe_volumes()["Volumes"])
