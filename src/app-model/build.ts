@@ -51,7 +51,7 @@ export function buildModel(source: AppSource): AppModel {
       ...unreadInConstructs(constructs.all, resources.all),
       ...principals.all.flatMap(unreadInPrincipal),
       ...documents.all.flatMap(unreadInPolicy),
-      ...unreadValues(principals.all, documents.all, access, linker),
+      ...unreadValues(principals.all, documents.all, access, resources, linker),
     ],
     print: (text) => linker.print(text),
     resourcesNamed: (text, from) => resources.named(text, from),

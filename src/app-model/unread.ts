@@ -2,7 +2,7 @@ import { Access } from './access';
 import { AppPolicy } from './documents';
 import { MANIFEST_TYPE } from './kubernetes-access';
 import { LibraryConstruct, Principal, Unread } from './model';
-import { LinkedResource } from './resources';
+import { LinkedResource, ResourceDirectory } from './resources';
 import { Statement } from '../policy/document';
 import { placeholdersIn } from '../policy/text';
 import { digest } from '../private/digest';
@@ -98,14 +98,14 @@ export function unreadInConstructs(constructs: readonly LibraryConstruct[], reso
 
 /** The values from outside the app on which a policy, its holders or another access depend. Each could turn out to be `*`. */
 export function unreadValues(
-  principals: readonly Principal[], policies: readonly AppPolicy[], access: readonly Access[], linker: Linker,
+  principals: readonly Principal[], policies: readonly AppPolicy[], access: readonly Access[], resources: ResourceDirectory, linker: Linker,
 ): Unread[] {
   const found = new Map<string, Unread | undefined>();
   const visit = (text: string, user: Pick<Unread, 'path' | 'stack'>): void => placeholdersIn(text).forEach((name) => {
     const key = `${user.stack.path} ${name}`;
     if (!found.has(key)) {
       const origin = linker.origins.get(name);
-      const [what, definition] = describeValue(name, linker) ?? [];
+      const [what, definition] = describeValue(name, resources, linker) ?? [];
       found.set(key, what === undefined ? undefined : { kind: 'value', ...user, what, fingerprint: digest([name, definition]) });
       (origin?.kind === 'function' ? origin.inputs : []).forEach((input) => visit(input, user));
     }
@@ -138,12 +138,16 @@ function describeUnread({ type, stack, logicalId, properties, written }: LinkedR
   return what && `${what} (${type})`;
 }
 
-function describeValue(name: string, linker: Linker): [what: string, definition?: unknown] | undefined {
+function describeValue(name: string, resources: ResourceDirectory, linker: Linker): [what: string, definition?: unknown] | undefined {
   const origin = linker.origins.get(name);
   switch (origin?.kind) {
     case 'parameter': {
       const definition = linker.element(origin.stack, 'Parameters', origin.logicalId);
-      return [`the value of the parameter ${name}`, membersOf(definition).filter(([key]) => !key.endsWith('Description'))];
+      // Stacks often pass a value through Parameter Store, and the default is then its name there.
+      const stored = resources.ofType('AWS::SSM::Parameter')
+        .filter((each) => each.stack.stage === origin.stack.stage && each.texts('Name').includes(String(member(definition, 'Default'))))
+        .map((each) => each.texts('Value'));
+      return [`the value of the parameter ${name}`, [membersOf(definition).filter(([key]) => !key.endsWith('Description')), stored]];
     }
     case 'import':
       return [`the value of ${name}, which no stack of the app exports`];

@@ -56,8 +56,8 @@ function withoutSession(arn: string): string {
   return arn.replace(/:sts::(.*):assumed-role\/(.*)\/[^/]*$/, ':iam::$1:role/$2');
 }
 
-function assumableThrough({ trust }: Principal): LinkedStatement[] {
-  return trust?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, 'sts:AssumeRole')) ?? [];
+function assumableThrough({ trust }: Principal, action = 'sts:AssumeRole'): LinkedStatement[] {
+  return trust?.statements.filter((statement) => statement.effect === 'Allow' && appliesTo(statement, action)) ?? [];
 }
 
 const doorsIn = memoize((app: AppModel) => memoize((principal: Principal) => doorsOf(app, principal)));
@@ -75,6 +75,7 @@ function doorsOf(app: AppModel, principal: Principal): Door[] {
         ...trustedServices(principal).map((service) => (
           { target, actions: ['iam:PassRole'], context: { 'iam:PassedToService': service }, effect: 'start new code as' }
         )),
+        ...samlProviders(principal).map((arn) => ({ target: { arns: [arn] }, actions: ['iam:UpdateSAMLProvider'], effect: 'choose who may sign in as' })),
         ...principal.access.flatMap((use) => (use.kind === 'role-use' ? codeDoors(app, use.resource) : [])),
       ];
   }
@@ -85,7 +86,15 @@ function assuming(role: Principal): Door {
 }
 
 function trustedServices(role: Principal): string[] {
-  return role.trust ? assumableThrough(role).flatMap(({ principals }) => principals.filter(({ type }) => type === 'Service').map(({ id }) => id)) : [UNKNOWN];
+  return role.trust ? idsOf('Service', assumableThrough(role)) : [UNKNOWN];
+}
+
+function samlProviders(role: Principal): string[] {
+  return idsOf('Federated', assumableThrough(role, 'sts:AssumeRoleWithSAML'));
+}
+
+function idsOf(wanted: string, statements: Statement[]): string[] {
+  return statements.flatMap(({ principals }) => principals.filter(({ type }) => type === wanted).map(({ id }) => id));
 }
 
 /** Stacks with no account are taken to share one if they are in the same stage. */

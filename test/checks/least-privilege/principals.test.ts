@@ -51,6 +51,7 @@ describe('AdministratorRoute', () => {
   const HOSTS = {
     Admin: admin({ Service: ['lambda.amazonaws.com', 'ec2.amazonaws.com'] }, { Path: '/ops/' }),
     Open: admin({ AWS: iam('root') }, { RoleName: 'open' }),
+    Federated: role([], ADMIN, trust({ Federated: iam('saml-provider/sso') }, 'sts:AssumeRoleWithSAML')),
     Root: resource('IAM::User', { ...ADMIN, UserName: 'root' }),
     Admins: resource('IAM::Group', ADMIN),
     Harmless: role([], {}, trust(LAMBDA)),
@@ -68,6 +69,7 @@ describe('AdministratorRoute', () => {
 
   test.each<[string, object]>([
     ['its keys', allow('iam:CreateAccessKey', iam('user/root'))],
+    ['its SAML provider', allow('iam:UpdateSAMLProvider', iam('saml-provider/sso'))],
     ['its password', allow('iam:*LoginProfile', arnOf('Root'))],
     ['its group', allow('iam:AddUserToGroup', arnOf('Admins'))],
     ['its trust', allow('iam:UpdateAssumeRolePolicy', arnOf('Admin'))],
@@ -161,13 +163,15 @@ describe('PrivilegeEscalation', () => {
   const putting = allow('iam:PutRolePolicy', '*', when('ArnEquals', 'iam:PermissionsBoundary', iam('policy/limit')));
 
   test.each<[string, object[], string[]]>([
-    ['attaching what it may create', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/team-*'))], ['R?']],
-    ['attaching what it may not write', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/other-*'))], []],
+    ['policies that it may create', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/team-*'))], ['R?']],
+    ['policies that it may not write', [attaching('policy/team-*'), allow('iam:CreatePolicy', iam('policy/other-*'))], []],
     ['a boundary that it may rewrite', [putting, allow('iam:CreatePolicyVersion', iam('policy/l*'))], ['R?']],
     ['a boundary that it may not', [putting, allow('iam:CreatePolicy*', iam('policy/l*')), deny('iam:CreatePolicyVersion', iam('policy/limit'))], []],
+    ['itself, which has a Deny', [allow('iam:DeleteRolePolicy', iam('role/S-*')), deny('s3:*')], ['R?']],
+    ['itself, whose Deny is of another kind of policy', [allow('iam:DetachRolePolicy', iam('role/S-*')), deny('s3:*')], []],
     ['its own tag', [allow('iam:PutRolePolicy', '*', when('StringEquals', 'aws:ResourceTag/team', 'ops'))], ['R?']],
     ['another tag', [allow('iam:PutRolePolicy', '*', when('StringEquals', 'aws:ResourceTag/team', 'web'))], []],
-  ])('judges a condition on %s', (_, statements, expected) => {
+  ])('judges a write limited to %s', (_, statements, expected) => {
     expect(placesOf('PrivilegeEscalation', findingsIn({ R: role(statements, { Tags: [{ Key: 'team', Value: 'ops' }] }) }))).toEqual(expected);
   });
 

@@ -128,6 +128,11 @@ test.each<[string, object, object]>([
   ['another principal of an access entry', entry({}, 'a'), entry({}, 'b')],
   ['the other branch of Fn::If', R([ifProd(read)]), R([ifProd({ Ref: 'AWS::NoValue' }, read)])],
   ['another default of a parameter', ...[A, B].map((Default) => ({ Parameters: { Target: { Type: 'String', Default } }, ...R([allow(GET, { Ref: 'Target' })]) })) as [object, object]],
+  ['another value in the Parameter Store entry behind a parameter', ...[A, B].map((Value) => ({
+    Parameters: { Target: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/target' } },
+    Stored: resource('AWS::SSM::Parameter', { Name: '/target', Value }),
+    ...R([allow(GET, { Ref: 'Target' })]),
+  })) as [object, object]],
   ['other conditions from a parameter', ...['X', 'Y'].map((Ref) => ({ Parameters: { [Ref]: { Type: 'String' } }, ...R([allow(GET, A, { Ref })]) })) as [object, object]],
   ['another rule of a role that is bound elsewhere', ...['get', '*'].map((verb) => manifest({ kind: 'ClusterRole', metadata: { name: 'own' }, rules: [{ verbs: [verb] }] })) as [object, object]],
   ['another public ACL', ...['PublicRead', 'PublicReadWrite'].map((AccessControl) => ({ B: resource('AWS::S3::Bucket', { AccessControl }) })) as [object, object]],

@@ -1,9 +1,10 @@
-import { Principal } from '../../../app-model/model';
+import { Attachment, Principal } from '../../../app-model/model';
 import { Action } from '../../../policy/actions/action-table';
 import { coversResource } from '../../../policy/arns';
 import { BoundTest, confiningDenies, isBounded, reachesEvery, Use } from '../../../policy/bounds';
 import { appliesTo, existsWith } from '../../../policy/document';
 import { shareResource } from '../../../policy/resource-types';
+import { ownAttachments } from '../../lookups';
 import { capsPermissions, GRANTING_CALLS, selectsIdentities } from '../administrators';
 import { allowsOf, Holder, Permit } from '../holders';
 import { describe, Judge, permitRule, Verdict } from '../permit-rule';
@@ -28,16 +29,22 @@ const WAYS_IN = new Map([
   ['group', ['iam:AddUserToGroup']],
 ]);
 
+/** Calls that take policies away from an identity, each with the kinds of policy that it can take. */
+const REMOVALS = new Map([
+  ...['Role', 'User', 'Group'].flatMap((kind) => [[`iam:Detach${kind}Policy`, ['managed']], [`iam:Delete${kind}Policy`, ['inline']]] as [string, string[]][]),
+  ['iam:RemoveUserFromGroup', ['managed', 'inline']],
+]);
+
 /** The writes that the rules in this file judge, by stricter standards than other writes. */
 export const IDENTITY_WRITES = new Set([PASS_ROLE, ASSUME_ROLE, ...POLICY_WRITES, ...TAKEOVERS]);
 
 export const passesEveryRole = usesEveryRole(PASS_ROLE);
 export const assumesEveryRole = usesEveryRole(ASSUME_ROLE);
 
-export const escalates: Judge = (permit, holder) => permit.actions
-  .filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name))
-  .flatMap((action) => escalation(permit, action, holder))
-  .slice(0, 1);
+export const escalates: Judge = (permit, holder) => [
+  ...permit.actions.filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name)).flatMap((action) => escalation(permit, action, holder)),
+  ...permit.actions.filter(({ name }) => REMOVALS.has(name)).flatMap((action) => removalOfDeny(permit, action, holder)),
+].slice(0, 1);
 
 export const passRole = permitRule({
   name: 'PassRole',
@@ -74,6 +81,20 @@ function escalation(permit: Permit, action: Action, holder: Holder): Verdict[] {
   return target ? [{
     message: `${describe(permit, action)} is allowed on ${target}, which is a route to administrator. `
       + 'Name other identities in resources, or add a condition on iam:PermissionsBoundary or iam:PolicyARN.',
+  }] : [];
+}
+
+/** The other rules count on a Deny, which is no limit for a principal that can remove it. This is only a warning. */
+function removalOfDeny(permit: Permit, action: Action, holder: Holder): Verdict[] {
+  const { principal, isPartial } = holder;
+  const hasDeny = ({ policy }: Attachment): boolean => REMOVALS.get(action.name)!.includes(policy.kind)
+    && policy.statements.some(({ effect }) => effect === 'Deny');
+  const limited = (principal && !isPartial ? withGroups(principal, action.resourceTypes[0].name) : []).find((each) => (
+    each.resource && ownAttachments(each).some(hasDeny) && opens(permit.statement, action.name, { target: principalTarget(each) }, holder)
+  ));
+  return limited ? [{
+    message: `${describe(permit, action)} is allowed on the principal's own ${limited.kind}, so it can remove the Deny that limits it. `
+      + 'Name other identities in resources, or move the Deny to a permissions boundary.',
   }] : [];
 }
 
@@ -118,7 +139,12 @@ function ownTargets(principal: Principal, kind: string): Target[] {
   return kind === 'policy'
     ? [...principal.attachments, ...principal.boundaries].map(({ policy }) => policy)
       .filter((policy) => policy.kind === 'managed' && policy.origin !== 'aws').map(policyTarget)
-    : [principal, ...principal.groups.map(({ group }) => group)].filter((each) => each.kind === kind).map(principalTarget);
+    : withGroups(principal, kind).map(principalTarget);
+}
+
+/** Those of a kind among a principal and its groups. */
+function withGroups(principal: Principal, kind: string): Principal[] {
+  return [principal, ...principal.groups.map(({ group }) => group)].filter((each) => each.kind === kind);
 }
 
 function reachesEveryIdentity({ statement: allow }: Permit, action: Action, holder: Holder, bounds: BoundTest): boolean {
