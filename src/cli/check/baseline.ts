@@ -12,7 +12,7 @@ import { toJson } from '../terminal';
 
 const VERSION = 1;
 
-/** The findings that a team has accepted for now. The file has sorted lines for them, under its construct. */
+/** The findings that a team has accepted for now. The file lists them in order, each under its construct. */
 export class Baseline {
   /** @param mayBeNew whether a missing or empty file stands for a baseline with no entries */
   public static read(file: string, mayBeNew = false): Baseline {

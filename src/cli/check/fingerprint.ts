@@ -33,7 +33,9 @@ export function entryOf(app: AppModel, { ruleId, subject, resource }: Finding): 
 function withoutEnvironment(app: AppModel, { account }: Stack, text: string): string {
   return asWritten(text)
     .replace(/\barn:aws[a-z-]*:/g, `arn:${PARTITION}:`)
-    .replace(/(?<!\d)\d{12}(?!\d)|\b(?:us-(?:gov|iso\w?)|[a-z]{2})-[a-z]+-\d+/g, (found) => (found === account ? ACCOUNT : placeholdersOf(app).get(found) ?? found));
+    .replace(/(?<!\d)\d{12}(?!\d)|\b(?:us-(?:gov|iso\w?)|[a-z]{2})-[a-z]+-\d+/g, (found) => (
+      found === account ? ACCOUNT : placeholdersOf(app).get(found) ?? found
+    ));
 }
 
 /** Another stack's account is known by its stage, so that trust in Dev is not taken for trust in Prod. */

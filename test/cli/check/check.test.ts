@@ -200,7 +200,8 @@ describe('a baseline', () => {
     const { findings, stale } = await against(more);
     expect([findings[0].message, stale]).toEqual([expect.stringContaining(`New since the baseline: ${part}.`), []]);
     await against(more, '--update-baseline');
-    expect(await against(fewer)).toMatchObject({ exitCode: 0, stale: expect.arrayContaining([expect.objectContaining({ finding: expect.stringContaining(part) })]) });
+    const narrowed = await against(fewer);
+    expect([narrowed.exitCode, narrowed.stale[0].finding]).toEqual([0, expect.stringContaining(part)]);
   });
 
   test('does not take trust in another stage\'s account for trust in its own', async () => {

@@ -42,7 +42,8 @@ export const passesEveryRole = usesEveryRole(PASS_ROLE);
 export const assumesEveryRole = usesEveryRole(ASSUME_ROLE);
 
 export const escalates: Judge = (permit, holder) => [
-  ...permit.actions.filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name)).flatMap((action) => escalation(permit, action, holder)),
+  ...permit.actions.filter(({ name }) => POLICY_WRITES.includes(name) || TAKEOVERS.includes(name))
+    .flatMap((action) => escalation(permit, action, holder)),
   ...permit.actions.filter(({ name }) => REMOVALS.has(name)).flatMap((action) => removalOfDeny(permit, action, holder)),
 ].slice(0, 1);
 
