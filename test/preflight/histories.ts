@@ -71,6 +71,10 @@ const BUCKET = 'alpha-image-registry-us-west-2-abc';
 export const HISTORIES: History[] = [
   ['a fleet, its inner launch, and the end of its node', 'karpenter', 'allowed', [...NETWORK, template(), fleet(), inFleet(), createTags('i-1', { Name: 'n' }), terminate()]],
   ['a fleet whose template is older than the trail', 'karpenter', 'unknown ec2:RunInstances', [...NETWORK, fleet()], /describe-launch-template-versions --launch-template-name karpenter/],
+  ['the inner launch alone of a template whose tags are known', 'karpenter', 'unknown ec2:RunInstances',
+    [{ Subnets: [{ SubnetId: 'subnet-1', VpcId: 'vpc-0aaaaaaaaaaaaaaa1' }] }, { LaunchTemplates: [{ LaunchTemplateId: 'lt-1', ...Tags(NODE) }] }, inFleet()]],
+  ['a node of another cluster, for a release with Provisioners', 'karpenter-v0.20', 'refused ec2:TerminateInstances',
+    [instance('i-1', { 'kubernetes.io/cluster/beta': 'owned', 'karpenter.sh/provisioner-name': 'a' }), terminate()], /another cluster's/],
   ['a template with a snapshot', 'karpenter', 'refused ec2:RunInstances snapshotIds', [...NETWORK, template(SNAPSHOT), fleet()], /Add snap-1 to `snapshotIds`/],
   ['a template with a snapshot that no launch uses', 'karpenter', 'allowed', [...NETWORK, template(SNAPSHOT, 'lt-0'), template(), fleet(), template(SNAPSHOT, 'lt-2')]],
   ['a template that is made again with a snapshot', 'karpenter', 'refused ec2:RunInstances snapshotIds', [...NETWORK, template(), fleet(), template(SNAPSHOT, 'lt-2'), fleet()]],
@@ -92,6 +96,8 @@ export const HISTORIES: History[] = [
   ['a fleet too large to record', 'karpenter', 'unknown ec2:CreateFleet', [event('ec2:CreateFleet', { omitted: 'true', originalSize: '149893' })]],
   ['a template deleted by name, twice', 'karpenter', 'allowed', [template(), ...[{}, failed('Client.InvalidLaunchTemplateName.NotFoundException')]
     .map((error) => event('ec2:DeleteLaunchTemplate', { DeleteLaunchTemplateRequest: { LaunchTemplateName: 'karpenter.k8s.aws/1' } }, null, error))]],
+  ['a profile made, where the construct has profiles', 'karpenter own-profiles', 'refused iam:CreateInstanceProfile instanceProfiles',
+    [event('iam:CreateInstanceProfile', { instanceProfileName: 'alpha_1' })]],
   ['a profile looked up before it exists', 'karpenter', 'allowed', [event('iam:GetInstanceProfile', { instanceProfileName: 'alpha_1' }, null, failed('NoSuchEntityException'))]],
   ['a role of another name put into a profile', 'karpenter', 'refused iam:PassRole nodeRoles', [event('iam:AddRoleToInstanceProfile', { instanceProfileName: 'alpha_1', roleName: 'node' })]],
   ['a read in another region', 'karpenter', 'refused ec2:DescribeSubnets', [event('ec2:DescribeSubnets', null, null, { awsRegion: 'eu-west-1' })], /goes to eu-west-1/],
@@ -150,6 +156,8 @@ export const HISTORIES: History[] = [
   ['a group in another VPC', 'load-balancer-controller', 'refused ec2:CreateSecurityGroup vpc', [event('ec2:CreateSecurityGroup', { vpcId: 'vpc-2', ...tagging(LBC, 'security-group') })]],
   ['a group in a VPC that the record leaves out', 'load-balancer-controller', 'unknown', [event('ec2:CreateSecurityGroup', tagging(LBC, 'security-group'))]],
   ['a rule that exists already', 'load-balancer-controller', 'refused', [group('sg-1', {}), openGroup(failed('Client.InvalidPermission.Duplicate'))]],
+  ['a rule that is gone, of a group whose tags are unknown', 'load-balancer-controller', 'unknown ec2:RevokeSecurityGroupIngress',
+    [event('ec2:RevokeSecurityGroupIngress', { groupId: 'sg-1' }, null, failed('Client.InvalidPermission.NotFound'))]],
   ['a rule with tags', 'load-balancer-controller', 'refused ec2:CreateTags',
     [group('sg-1', LBC), event('ec2:AuthorizeSecurityGroupIngress', { groupId: 'sg-1', ...tagging(LBC, 'security-group-rule') })]],
   ['a creation that failed, with no parameters', 'load-balancer-controller', 'allowed', [event(`${ELB}:CreateLoadBalancer`, null, null, failed('TooManyLoadBalancersException'))]],
@@ -184,6 +192,10 @@ export const HISTORIES: History[] = [
   ['a bucket of that name in another account', 'image-registry', 'refused s3:PutObject',
     [event('s3:PutObject', { bucketName: BUCKET, key: 'a' }, null, { resources: [{ accountId: '444455556666', ARN: `arn:aws:s3:::${BUCKET}` }] })]],
   ['a bucket of yours', 'image-registry', 'refused s3:GetBucketTagging bucket', [event('s3:GetBucketTagging', { bucketName: 'corp' })], /Set `bucket` to corp/],
+  ['a key that it set on its bucket', 'image-registry', 'refused kms:GenerateDataKey encryptionKey', [
+    event('s3:PutBucketEncryption', { bucketName: BUCKET, ServerSideEncryptionConfiguration: { Rule: { ApplyServerSideEncryptionByDefault: { KMSMasterKeyID: KEY } } } }),
+    useKey('GenerateDataKey', KEY, {}, 'fas.s3'),
+  ]],
   ['its key', 'image-registry kms', 'allowed', [useKey('GenerateDataKey', KEY, {}, 'fas.s3')]],
 
   ['a network from creation to deletion', 'cluster-api', 'allowed', [

@@ -9,7 +9,7 @@ import { RequestMatcher, StatementMatch } from '../../policy/statement-match';
 import { remedyFor } from '../../preflight/advice/advice';
 import { knownCause } from '../../preflight/advice/known-causes';
 import { NAMING_PROPS } from '../../preflight/advice/props';
-import { Advice } from '../../preflight/advice/remedies';
+import { Advice, propRemoving } from '../../preflight/advice/remedies';
 import { listOf, unique } from '../../private/words';
 
 /** What to call the value of a key that only a decoded message or the request's parameters would show. */
@@ -44,7 +44,7 @@ export function remedies(request: Request, identity: Principal, fitting: readonl
   ];
   // What meets a statement that the role already has comes before what widens the role.
   const [meeting, widening] = known ? [known] : [
-    remedyFor({ constructs: [] }, assumed, onResource),
+    remedyFor({ constructs: [], statements: [] }, assumed, onResource),
     remedyFor(identity, assumed, nearMisses.filter(({ resource }) => resource === false)),
   ];
   if (!meeting) {
@@ -72,8 +72,8 @@ export function wasTurnedOff({ type, props: on }: LibraryConstruct, prop: string
 /** For the actions that a prop takes away whatever their resource, or that come and go with one such as `version`. */
 export function byConfiguration({ action }: NamedDenial, identity: Principal): string[] {
   const { constructs } = identity;
-  const removed = constructs.flatMap(({ available }) => available).find((statement) => statement.rationale.inverse && appliesTo(statement, action));
-  return removed ? aboutProp(removed.rationale.prop!, undefined, action, identity) : constructs.flatMap(({ type, path }) => offersOf(action)
+  const removedBy = propRemoving(action, constructs);
+  return removedBy ? aboutProp(removedBy, undefined, action, identity) : constructs.flatMap(({ type, path }) => offersOf(action)
     .filter(({ entry }) => entry.constructs.includes(type) && entry.decidedBy[action])
     .flatMap(({ entry, statements }) => [
       `${props(entry.decidedBy[action]!)} on ${path} decides whether it is granted. Check that the cluster is set up as that prop says.`,

@@ -1,5 +1,5 @@
 import { knownCause } from './known-causes';
-import { Advice, ANY_VALUE, Offer, Step, stepsTo } from './remedies';
+import { Advice, ANY_VALUE, Offer, propRemoving, Step, stepsTo, takenAwayBy } from './remedies';
 import { taggingCommand } from './tagging';
 import { LinkedStatement, Principal } from '../../app-model/model';
 import { fieldsOf } from '../../policy/arns';
@@ -14,14 +14,18 @@ type TagStep = Extract<Step, { key: string }>;
 
 /** The advice for a request that `evaluate` has refused. */
 export function adviceFor(principal: Principal, request: Request, decision: Decision<LinkedStatement>): Advice {
+  const removedBy = decision.nearMisses.length === 0 ? propRemoving(request.action, principal.constructs) : undefined;
   const { advice, prop, command } = decision.verdict === 'explicit-deny' || decision.isByBoundary
     ? { advice: blocked(principal, decision) } as Advice
-    : remedyFor(principal, request, decision.nearMisses) ?? { advice: noRemedy(principal, request, decision.nearMisses) };
+    : remedyFor(principal, request, decision.nearMisses)
+      ?? (removedBy ? takenAwayBy(removedBy) : { advice: noRemedy(principal, request, decision.nearMisses) });
   return { advice: asWritten(advice), prop, command: command && asWritten(command) };
 }
 
 /** The change of props or tags that would allow a request, if there is one. */
-export function remedyFor(principal: Pick<Principal, 'constructs'>, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses']): Advice | undefined {
+export function remedyFor(
+  principal: Pick<Principal, 'constructs' | 'statements'>, request: Request, nearMisses: Decision<LinkedStatement>['nearMisses'],
+): Advice | undefined {
   return knownCause(principal, request) ?? remedy(principal, request, nearMisses);
 }
 

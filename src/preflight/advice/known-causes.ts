@@ -1,12 +1,13 @@
-import { Advice } from './remedies';
+import { Advice, propRemoving } from './remedies';
 import { Principal } from '../../app-model/model';
-import { appliesTo } from '../../policy/document';
 import { Request, RequestContext } from '../../policy/request';
 
 /** A refusal whose cause the policy does not show, because the prop in question swaps statements instead of adding any. */
 interface KnownCause extends Advice {
   readonly constructs: RegExp;
   readonly applies: (request: Request, has: (key: string) => boolean) => boolean;
+  /** A tag by which the statements show that they are already for that case. */
+  readonly unlessTesting?: string;
 }
 
 const KARPENTER = /^Karpenter(?!Node)/;
@@ -16,6 +17,7 @@ const KNOWN_CAUSES: KnownCause[] = [
     constructs: KARPENTER,
     applies: (_, has) => ['aws:ResourceTag', 'aws:RequestTag']
       .some((prefix) => has(`${prefix}/karpenter.sh/provisioner-name`) && !has(`${prefix}/karpenter.sh/nodepool`)),
+    unlessTesting: 'karpenter.sh/provisioner-name',
     prop: 'upgradingFrom',
     advice: 'This belongs to a Provisioner, of Karpenter before 0.33. Set `upgradingFrom` to that version until its nodes are gone.',
   },
@@ -34,12 +36,13 @@ const KNOWN_CAUSES: KnownCause[] = [
   },
 ];
 
-export function knownCause({ constructs }: Pick<Principal, 'constructs'>, request: Request): Advice | undefined {
+export function knownCause({ constructs, statements }: Pick<Principal, 'constructs' | 'statements'>, request: Request): Advice | undefined {
   // With `instanceProfiles`, no release is granted the calls on profiles.
-  if (constructs.some(({ available }) => available.some((statement) => statement.rationale.inverse && appliesTo(statement, request.action)))) {
+  if (propRemoving(request.action, constructs) !== undefined) {
     return undefined;
   }
   const { valuesOf } = new RequestContext(request);
   const has = (key: string): boolean => Boolean(valuesOf(key)?.length);
-  return KNOWN_CAUSES.find((cause) => constructs.some(({ type }) => cause.constructs.test(type)) && cause.applies(request, has));
+  const tests = (tag?: string): boolean => tag !== undefined && statements.some(({ conditions }) => conditions.some(({ key }) => key.endsWith(`Tag/${tag}`)));
+  return KNOWN_CAUSES.find((cause) => constructs.some(({ type }) => cause.constructs.test(type)) && cause.applies(request, has) && !tests(cause.unlessTesting));
 }

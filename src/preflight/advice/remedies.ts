@@ -2,7 +2,7 @@ import { NAMING_PROPS } from './props';
 import { LibraryConstruct } from '../../app-model/model';
 import { Rationale } from '../../app-model/record';
 import { acceptsAnyValue, demandsKey, holds, isNegated, requestTagOf, resourceTagOf } from '../../policy/conditions';
-import { Statement } from '../../policy/document';
+import { appliesTo, Statement } from '../../policy/document';
 import { ConditionMatch, StatementMatch } from '../../policy/statement-match';
 import { hasPlaceholder } from '../../policy/text';
 import { listOf } from '../../private/words';
@@ -57,6 +57,15 @@ export function stepsTo(match: StatementMatch<Offer>, arn: string, isHeld: boole
   return steps.includes(undefined) ? undefined : steps as Step[];
 }
 
+export function takenAwayBy(prop: string): Advice {
+  return { prop, advice: `\`${prop}\` takes this permission away. Change what makes the call, unless you no longer want that limit.` };
+}
+
+/** The prop that takes an action away, on whatever resource. */
+export function propRemoving(action: string, constructs: readonly LibraryConstruct[]): string | undefined {
+  return constructs.flatMap(({ available }) => available).find((statement) => statement.rationale.inverse && appliesTo(statement, action))?.rationale.prop;
+}
+
 function widening({ rationale }: Offer, arn: string): Step | undefined {
   return rationale?.prop && !rationale.inverse ? naming(rationale.prop, arn) : undefined;
 }
@@ -67,7 +76,7 @@ function turningOn({ rationale }: Offer, arn: string): Step | undefined {
     return undefined;
   }
   if (rationale?.inverse) {
-    return { kind: 'prop', prop, text: `\`${prop}\` takes this permission away. Change what makes the call, unless you no longer want that limit.` };
+    return { kind: 'prop', prop, text: takenAwayBy(prop).advice };
   }
   const isSwitch = !NAMING_PROPS.has(prop) && !/(Names|Targets|Prefixes|Tags)$/.test(prop);
   return naming(prop, arn) ?? { kind: 'prop', prop, text: isSwitch ? `Set \`${prop}: true\`.` : `Set \`${prop}\`.` };

@@ -62,14 +62,14 @@ export function launchRequests(launch: Launch, found: FoundTemplate, place: Plac
     ...onTemplate(CREATE_FLEET, kind === 'fleetDryRun' ? requestTags(launch.tags.fleet ?? {}) : {}),
     ...inputRequests(CREATE_FLEET, { image: launch.inputs.image, subnet: launch.inputs.subnet }, place),
   ];
-  // The fleet's own record is judged on the template, and on whatever this one leaves out.
+  // The fleet's own record is judged on whatever this one leaves out.
   const made = createdTypes(whole, kind).filter((type) => kind !== 'inFleet' || type in whole.tags);
   const isUntaggedSpot = kind === 'plain' && isSpot(whole) && !made.includes('spot-instances-request');
   return kind === 'fleetDryRun' ? ofFleet : [
     ...ofFleet,
     ...creations(RUN_INSTANCES, made),
     ...isUntaggedSpot ? [{ action: RUN_INSTANCES, resource: ec2Arn(place, 'spot-instances-request', '*'), doubt: UNTAGGED_SPOT_REQUEST }] : [],
-    ...onTemplate(RUN_INSTANCES).map((request) => ({ ...request, caveat: kind === 'inFleet' ? undefined : unseen })),
+    ...onTemplate(RUN_INSTANCES).map((request) => ({ ...request, caveat: unseen })),
     ...inputRequests(RUN_INSTANCES, whole.inputs, place),
     ...unnamedInputs(whole.inputs, kind === 'plain' && !unseen, place),
     ...whole.inputs.profile?.slice(0, 1).map(passRoleIn) ?? [],

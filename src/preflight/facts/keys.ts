@@ -25,7 +25,7 @@ export class Keys {
     this.managedByAws.set(lastPartOf(key), isAws);
   }
 
-  /** Records that someone named a key for a volume. Unless an inventory says otherwise, that is a customer key: AWS's is used unnamed. */
+  /** Records that someone named a key for a volume or a bucket. Unless an inventory says otherwise, that is a customer key: AWS's is used unnamed. */
   public choose(key: string): void {
     this.chosen.add(lastPartOf(key));
   }

@@ -9,8 +9,11 @@ import { splitAt } from '../facts/timeline';
 import { NeededRequest } from '../need';
 import { Place } from '../place';
 
-/** How a call's target can be gone. IAM then has no tags to judge by, and nothing is lost whichever error comes. */
-const NOT_FOUND = /NotFound|NoSuch|NonExistent|DoesNotExist/;
+/**
+ * How a call's target can be gone. IAM then has no tags to judge by, and nothing is lost whichever error comes.
+ * A rule, a route or an attachment is no target: its group, table or volume is still there.
+ */
+const NOT_FOUND = /(?<!Invalid(Permission|Route|Attachment)\.)NotFound|NoSuch|NonExistent|DoesNotExist/;
 
 /** What the calls of one kind have in common. */
 interface Shape {

@@ -6,6 +6,7 @@ import { Call } from '../call';
 import { on, Operation, Operations, operationsOf, resourcesOf, Target } from '../operation';
 
 const BUCKET = 's3:::{bucketName|bucket}';
+const BUCKET_KEY = 'serverSideEncryptionConfiguration.rule.applyServerSideEncryptionByDefault.kmsMasterKeyId';
 const OBJECT = `${BUCKET}/{key}`;
 
 /** A bucket's ARN has no account. One whose owner the record does not give counts as the caller's. */
@@ -105,7 +106,8 @@ export const STORAGE: Operations = {
   ...operationsOf('s3', {
     'CreateBucket DeleteBucket ListBucketMultipartUploads GetBucketLocation GetBucketTagging PutBucketTagging': ON_BUCKET,
     'GetBucketAcl PutBucketAcl GetBucketPolicy PutBucketPolicy GetBucketPublicAccessBlock PutBucketPublicAccessBlock': ON_BUCKET,
-    'GetEncryptionConfiguration PutEncryptionConfiguration GetLifecycleConfiguration PutLifecycleConfiguration': ON_BUCKET,
+    'GetEncryptionConfiguration GetLifecycleConfiguration PutLifecycleConfiguration': ON_BUCKET,
+    'PutEncryptionConfiguration': { ...ON_BUCKET, shows: (call, facts) => call.texts(BUCKET_KEY).forEach((key) => facts.keys.choose(key)) },
     'GetAccelerateConfiguration GetBucketCORS GetBucketLogging GetBucketObjectLockConfiguration GetBucketRequestPayment': ON_BUCKET,
     'GetBucketVersioning GetBucketWebsite GetReplicationConfiguration': ON_BUCKET,
     'ListBucket ListBucketVersions': { on: [BUCKET], context: (call) => ({ ...OWNER!(call), 's3:prefix': call.text('prefix') }) },
