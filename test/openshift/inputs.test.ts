@@ -39,12 +39,18 @@ describe('an infrastructure ID', () => {
     expect(() => InfrastructureId.fromInstallDirectory(folder(files))).toThrow(message);
   });
 
-  test.each([ImageRegistryUser, MachineApiUser, EbsCsiOperatorUser, CredentialOperatorUser, OpenShiftInstallerUser])(
+  test.each<[any, (stack: Stack) => object]>([
+    [ImageRegistryUser, () => ({})],
+    [MachineApiUser, (stack) => ({ nodeRoles: nodeRoles(stack) })],
+    [EbsCsiOperatorUser, () => ({})],
+    [CredentialOperatorUser, () => ({})],
+    [OpenShiftInstallerUser, (stack) => ({ clusterDomain, nodeRoles: nodeRoles(stack), instanceProfiles: profiles(stack) })],
+  ])(
     'without its suffix makes %p warn',
-    (User) => {
+    (User, props) => {
       const warningsFor = (id: (stack: Stack) => string) => {
         const stack = newStack();
-        return warnings(new User(stack, 'Subject', { infrastructureId: id(stack), clusterDomain, nodeRoles: nodeRoles(stack), instanceProfiles: profiles(stack) }));
+        return warnings(new User(stack, 'Subject', { infrastructureId: id(stack), ...props(stack) }));
       };
       expect(['alpha', 'prod-east1', 'my-stage'].flatMap((name) => warningsFor(() => name))).toEqual(Array(3).fill('infrastructureIdSuffix'));
       expect([...warningsFor(() => ID), ...warningsFor((stack) => deployTime(stack, 'Id', 'alpha'))]).toEqual([]);

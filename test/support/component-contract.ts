@@ -29,21 +29,28 @@ export function describeContract(fixture: Fixture, _index?: number, siblings: re
   const everyFeature = Object.keys(fixture.features);
   const deployed = (needs: string[], unknowns?: Unknowns) => deploy(fixture, needs, unknowns);
   const isShared = (needs: string[]) => first !== fixture && knows(first, needs);
-  const everyStatement = () => configurations(fixture).flatMap((needs) => explainedStatements(deployed(needs).subject));
+  // What depends on the policies alone is not asked of a twin again, since its policies are shown to be equal.
+  const ownCases = fixture.cases.filter((file) => first === fixture || !first.cases.includes(file)).flatMap(readCases);
+  const withHolder = configurations(fixture).filter((needs, index) => index < 2 || !isShared(needs));
+  const everyStatement = () => [...new Map(withHolder.flatMap((needs) => explainedStatements(deployed(needs).subject))
+    .map((statement) => [JSON.stringify(statement), statement])).values()];
+  const eachCase = (expectation: Case['expect'], title: string, check: (each: Case) => Promise<void>) => (
+    named(ownCases, expectation).forEach(([id, each]) => test(`${title} ${id}`, () => check(each)))
+  );
 
   describe(titleOf(fixture), () => {
-    test.each(named(cases, 'allow'))('allows %s', async (_, { needs, requests }) => {
+    eachCase('allow', 'allows', async ({ needs, requests }) => {
       expect(await refused(deployed(needs).policies, requests)).toEqual([]);
     });
 
-    test.each(named(cases, 'deny'))('refuses %s', async (_, { needs, requests }) => {
+    eachCase('deny', 'refuses', async ({ needs, requests }) => {
       expect(await refused(deployed(needs).policies, requests)).not.toEqual([]);
     });
 
     recordings.forEach((recording) => describeReplay(fixture, recording));
 
     test('has the same policies with a deploy-time name', () => {
-      for (const needs of configurations(fixture).filter((each) => !each.some((need) => fixture.needsLiteralName?.[need]))) {
+      for (const needs of withHolder.filter((each) => !each.some((need) => fixture.needsLiteralName?.[need]))) {
         expect([needs, deployed(needs, 'name').policies]).toEqual([needs, deployed(needs).policies]);
       }
     });
@@ -80,7 +87,7 @@ export function describeContract(fixture: Fixture, _index?: number, siblings: re
       describeConditions(siblings.filter((sibling) => familyOfFixture(sibling) === familyOfFixture(fixture)));
     }
 
-    test.each(named(cases, 'allow'))('with every feature, allows %s', async (_, { needs, requests }) => {
+    eachCase('allow', 'with every feature, allows', async ({ needs, requests }) => {
       const alternatives = needs.filter((need) => !everyFeature.includes(need));
       expect(await refused(deployed([...everyFeature, ...alternatives]).policies, requests)).toEqual([]);
     });
@@ -121,7 +128,7 @@ export function describeContract(fixture: Fixture, _index?: number, siblings: re
       }
     });
 
-    test.each(configurations(fixture).map((needs) => [needs.at(-1) ?? 'no feature', needs]))('passes the packs, up to %s', (_, needs) => {
+    test.each(withHolder.map((needs) => [needs.at(-1) ?? 'no feature', needs]))('passes the packs, up to %s', (_, needs) => {
       expect(findings(deployed(needs).subject)).toEqual([]);
     });
 
@@ -141,7 +148,7 @@ export function describeContract(fixture: Fixture, _index?: number, siblings: re
     });
 
     test('fits IAM\'s limits with the longest name, in the partition with the longest ARNs', () => {
-      for (const needs of configurations(fixture)) {
+      for (const needs of withHolder) {
         const policies = deployedPolicies(build(fixture, newStack({ env: { account: ACCOUNT, region: 'us-gov-west-1' } }), needs, 'a'.repeat(100)));
         expect(policies.length).toBeLessThanOrEqual(MOST_POLICIES);
         expect(Math.max(...policies.map((policy) => JSON.stringify(policy).length))).toBeLessThanOrEqual(MANAGED_POLICY_LIMIT);
