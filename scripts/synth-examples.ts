@@ -28,4 +28,4 @@ async function synthesizeWaiting(): Promise<void> {
   }
 }
 
-Array.from({ length: os.availableParallelism() }, synthesizeWaiting);
+void Promise.all(Array.from({ length: os.availableParallelism() }, synthesizeWaiting));

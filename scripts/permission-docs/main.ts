@@ -3,9 +3,9 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Page, components, DocumentedStatement, fileOf, nameOf } from './components';
 import { evidencePage, evidenceSection } from './evidence';
-import { code, table } from '../markdown';
 import { CIRCUMSTANCES, HIDDEN_DEPENDENCIES } from '../../src/permissions/hidden-dependencies';
 import { ACCOUNT, CLUSTER, REGION } from '../../test/support/world';
+import { code, table } from '../markdown';
 
 process.env.CDK_VALIDATION = 'false';
 

@@ -58,7 +58,8 @@ function whenOverQuota(scope: Construct, holder: IConstruct, name: string, warn:
   scope.node.addValidation({
     validate: () => {
       const resource = holder.node.defaultChild;
-      const listed = CfnRole.isCfnRole(resource) || CfnGroup.isCfnGroup(resource) ? resource.stack.resolve(resource.managedPolicyArns)?.length ?? 0 : 0;
+      const isDefinedHere = CfnRole.isCfnRole(resource) || CfnGroup.isCfnGroup(resource);
+      const listed = isDefinedHere ? resource.stack.resolve(resource.managedPolicyArns)?.length ?? 0 : 0;
       const resolvedName = JSON.stringify(stack.resolve(name));
       const count = counts.get(key)! + listed + otherAttachmentsOf(stack).filter((each) => each === resolvedName).length;
       if (count > MANAGED_POLICIES_QUOTA) {

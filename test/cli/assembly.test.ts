@@ -26,10 +26,13 @@ describe('reading an assembly', () => {
   test('a nested stack is found through the assets where the metadata does not name its file, and is else named as not read', async () => {
     const folder = damaged('metadata.json', (text) => text.replaceAll('aws:cdk:templateFile', 'other'));
     const report = async () => JSON.parse((await run(['report', folder, '--json'])).stdout);
-    expect(await report()).toMatchObject({ identities: [], unread: [
-      { what: expect.stringContaining('nested stack') },
-      { kind: 'policy', path: 'Prod/Iam/Nodes/Worker' },
-    ] });
+    expect(await report()).toMatchObject({
+      identities: [],
+      unread: [
+        { what: expect.stringContaining('nested stack') },
+        { kind: 'policy', path: 'Prod/Iam/Nodes/Worker' },
+      ],
+    });
 
     const stack = path.join(folder, 'assembly-Prod', 'ProdIamDBFB7027');
     const [hash] = /\w+(?=\.json)/.exec(fs.readFileSync(`${stack}.template.json`, 'utf8'))!;

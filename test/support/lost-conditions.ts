@@ -74,7 +74,8 @@ export async function noticedConditions(denyCases: readonly DenyCase[], policies
 export async function proposeCase(condition: TestedCondition, needs: string[], policies: any[], needed: readonly Request[]) {
   const { key, statement, loosened } = condition;
   const candidates = [...needed.filter(({ action }) => mayConcern(statement, action)), ...examplesOf(statement)];
-  for (const { action, resource, context: { [key]: value, ...others } = {} } of await filter(candidates, (each) => statementAllows(statement, each))) {
+  const served = await filter(candidates, (each) => statementAllows(statement, each));
+  for (const { action, resource, context: { [key]: value, ...others } = {} } of served) {
     for (const changed of otherValues(condition, value)) {
       const request = { action, resource, context: changed === undefined ? others : { ...others, [key]: changed } };
       if (await statementAllows(loosened, request) && !await allows(policies, request)) {
