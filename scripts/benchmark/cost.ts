@@ -29,7 +29,7 @@ const COMPARISONS: Comparison[] = [
   { work: '200 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 200, rounds: 7, atMost: 1.25 },
   { work: '2,000 roles', beside: BY_HAND, workloads: ['constructs', 'by-hand'], roles: 2000, rounds: 5, atMost: 1.25 },
   { work: '2,000 roles under `TfsecChecks`', beside: '`AwsSolutionsChecks`', workloads: ['tfsec', 'aws-solutions'], roles: 2000, rounds: 5, atMost: 1 },
-  { work: 'all of Karpenter\'s IAM', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 15, atMost: 1 },
+  { work: 'Karpenter\'s IAM and chart', beside: 'cdk-eks-karpenter', workloads: ['karpenter', 'cdk-eks-karpenter'], roles: 5, rounds: 15, atMost: 1 },
 ];
 
 /** Prints the CPU time of each workload beside its rival's. */
@@ -60,7 +60,7 @@ export async function compareCost(): Promise<void> {
   const bare = await run('bare-cluster');
   console.log(`\n${table(
     ['Added to the cluster\'s stack by', 'Resources', 'Lambda functions'],
-    ['`KarpenterIam`', 'cdk-eks-karpenter, which also installs the chart']
+    ['`KarpenterIam` and the chart', 'cdk-eks-karpenter']
       .map((name, side) => [name, String(karpenter[side].resources - bare.resources), String(karpenter[side].functions - bare.functions)]),
   )}`);
 }

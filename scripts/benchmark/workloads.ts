@@ -110,7 +110,10 @@ const WORKLOADS: Record<string, (app: App, count: number) => void> = {
   'karpenter': (app) => {
     const cluster = eksCluster(app);
     const { Identity, KarpenterIam } = library();
-    new KarpenterIam(cluster.stack, 'Karpenter', { cluster, version: '1.14.1', identity: Identity.irsa(cluster.openIdConnectProvider) });
+    const identity = Identity.irsa(cluster.openIdConnectProvider);
+    const { namespace, helmValues } = new KarpenterIam(cluster.stack, 'Karpenter', { cluster, version: '1.14.1', identity });
+    // The other side installs the chart too.
+    cluster.addHelmChart('Karpenter', { repository: 'oci://public.ecr.aws/karpenter/karpenter', chart: 'karpenter', namespace, values: helmValues });
   },
   'cdk-eks-karpenter': (app) => {
     const cluster = eksCluster(app);

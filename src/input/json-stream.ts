@@ -10,8 +10,8 @@ const LONG_LISTS = ['Records', 'Events', 'events', 'logEvents', 'results'].map((
 const [QUOTE, BACKSLASH, COMMA, NEWLINE, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\,\n{}[]');
 
 /**
- * Reads JSON values that follow one another, in constant memory. It only finds where a value ends, and `JSON.parse` does the rest:
- * the streaming parsers on npm take ten times as long.
+ * Reads JSON values that follow one another, in constant memory. It only finds where a value ends, and the native `JSON.parse` does the
+ * rest. A streaming parser would build every value in JavaScript.
  *
  * Each item of a top-level list, or of a list of events, is a value of its own. What held the list follows, with the list empty.
  */

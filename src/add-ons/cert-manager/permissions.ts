@@ -6,8 +6,8 @@ import { onlyRecords, onlyRecordTypes, readDomain, route53Arn } from '../../perm
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { residual, unscopable } from '../../permissions/recipes';
 import { Grant, whenGiven } from '../../permissions/statement';
-import { assumeRoles } from '../shared/assumable-roles';
-import { readRecordScope } from '../shared/records';
+import { assumeRoles } from '../common/assumable-roles';
+import { readRecordScope } from '../common/records';
 
 /** The permissions of cert-manager's controller for DNS-01 challenges in Route 53. */
 export function certManagerPermissions(context: Context, props: CertManagerRoleProps): PermissionSet {

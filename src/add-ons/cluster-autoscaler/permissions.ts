@@ -4,7 +4,7 @@ import { Context } from '../../permissions/context';
 import { Format, FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { clusterTag } from '../../permissions/tags';
-import { onNamedGroups } from '../shared/scaling-groups';
+import { onNamedGroups } from '../common/scaling-groups';
 import { grantsOf, Permission } from '../workload/permission';
 
 /** IAM reads a tag's key in any case. */

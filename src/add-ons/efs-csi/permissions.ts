@@ -7,8 +7,8 @@ import { arnFormat, Format, FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads, residual } from '../../permissions/recipes';
 import { Grant, whenOn } from '../../permissions/statement';
-import { assumeRoles } from '../shared/assumable-roles';
-import { requiredList } from '../shared/lists';
+import { assumeRoles } from '../common/assumable-roles';
+import { requiredList } from '../common/lists';
 
 /** Our own tag, which the chart's `controller.tags` makes the driver write. */
 export const CLUSTER_NAME_TAG = 'efs.csi.aws.com/cluster-name';

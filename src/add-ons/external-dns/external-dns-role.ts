@@ -6,7 +6,7 @@ import { contextOf } from '../../identity/component';
 import { IHelmChartRole, IManagedAddonRole } from '../../identity/interfaces';
 import { ServiceAccountRole } from '../../identity/service-account-role';
 import { Context } from '../../permissions/context';
-import { placeOf } from '../shared/place';
+import { placeOf } from '../common/place';
 
 const NAMESPACE = 'external-dns';
 const SERVICE_ACCOUNT = 'external-dns';

@@ -10,8 +10,8 @@ import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { unscopable } from '../../permissions/recipes';
 import { Grant, whenGiven } from '../../permissions/statement';
 import { quote } from '../../private/prop-error';
-import { assumeRoles } from '../shared/assumable-roles';
-import { readRecordScope, RecordScope } from '../shared/records';
+import { assumeRoles } from '../common/assumable-roles';
+import { readRecordScope, RecordScope } from '../common/records';
 
 const USUAL_TYPES = ['A', 'AAAA', 'CNAME'];
 const SUPPORTED_TYPES = [...USUAL_TYPES, 'MX', 'NAPTR', 'NS', 'PTR', 'SRV', 'TXT'];

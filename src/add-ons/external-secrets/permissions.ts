@@ -7,10 +7,10 @@ import { Format } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { bounded, regionalReads } from '../../permissions/recipes';
 import { Grant, whenGiven, whenOn } from '../../permissions/statement';
-import { assumeRoles } from '../shared/assumable-roles';
-import { useKeys } from '../shared/keys';
-import { placeOf } from '../shared/place';
-import { withoutFinalSlash } from '../shared/prefixes';
+import { assumeRoles } from '../common/assumable-roles';
+import { useKeys } from '../common/keys';
+import { placeOf } from '../common/place';
+import { withoutFinalSlash } from '../common/prefixes';
 
 const PARAMETER_PATH: Format = {
   description: 'a path below the root, such as /alpha: up to 255 letters, digits and _.- between single slashes',

@@ -3,7 +3,7 @@ import type { ISecretRef } from 'aws-cdk-lib/aws-secretsmanager';
 import { Context } from '../../permissions/context';
 import { Environment } from '../../permissions/environment';
 import { arnFormat, Format } from '../../permissions/formats';
-import { endAtSeparator } from '../shared/prefixes';
+import { endAtSeparator } from '../common/prefixes';
 
 const SECRET_ARN: Format = arnFormat('secretsmanager', 'secret:', 'secret', 590);
 const SECRET_NAME: Format = { description: 'a secret whose name has up to 512 letters, digits and /_+=.@-', pattern: /^[\w/+=.@-]+$/, longest: 512 };

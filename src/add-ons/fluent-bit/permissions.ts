@@ -9,8 +9,8 @@ import { placeOfResource } from '../../permissions/place';
 import { bounded } from '../../permissions/recipes';
 import { whenGiven } from '../../permissions/statement';
 import { quote } from '../../private/prop-error';
-import { placeOf } from '../shared/place';
-import { endAtSeparator } from '../shared/prefixes';
+import { placeOf } from '../common/place';
+import { endAtSeparator } from '../common/prefixes';
 
 const GROUP_NAME: Format = { description: 'a log group whose name has up to 512 letters, digits and #./_-', pattern: /^[\w#./-]+$/, longest: 512 };
 const GROUP_PREFIX: Format = {

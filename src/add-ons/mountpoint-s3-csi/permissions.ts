@@ -4,9 +4,9 @@ import { Context } from '../../permissions/context';
 import { arnFormat, Format } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { Grant, unlessGiven, whenGiven, whenOn } from '../../permissions/statement';
-import { Folders, knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
-import { useKeys } from '../shared/keys';
-import { placeOf } from '../shared/place';
+import { Folders, knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../common/buckets';
+import { useKeys } from '../common/keys';
+import { placeOf } from '../common/place';
 
 const DIRECTORY_BUCKET_ARN: Format = arnFormat('s3express', 'bucket/', 'directory bucket', 124);
 

@@ -4,8 +4,8 @@ import { Context } from '../../permissions/context';
 import { FORMATS } from '../../permissions/formats';
 import { PermissionSet, permissionSet } from '../../permissions/permission-set';
 import { clusterTag } from '../../permissions/tags';
-import { useKey } from '../shared/keys';
-import { onNamedGroups } from '../shared/scaling-groups';
+import { useKey } from '../common/keys';
+import { onNamedGroups } from '../common/scaling-groups';
 import { grantsOf, Permission } from '../workload/permission';
 
 const ANSWER_HOOK = autoscaling('CompleteLifecycleAction', 'RecordLifecycleActionHeartbeat');

@@ -2,8 +2,8 @@ import { Stack } from 'aws-cdk-lib';
 import type { IBucketRef } from 'aws-cdk-lib/aws-s3';
 import { VeleroRoleProps } from './props';
 import { knownPartitionOf } from '../../permissions/place';
-import { knownRegionOf } from '../shared/buckets';
-import { withoutFinalSlash } from '../shared/prefixes';
+import { knownRegionOf } from '../common/buckets';
+import { withoutFinalSlash } from '../common/prefixes';
 
 const LOCATION = { name: 'default', provider: 'aws' };
 

@@ -9,8 +9,8 @@ import { PermissionSet, permissionSet, Warning } from '../../permissions/permiss
 import { bounded, createTagged, regionalReads, useVolumeKeys } from '../../permissions/recipes';
 import { Grant, whenGiven, whenOn } from '../../permissions/statement';
 import { clusterTag, OWNED } from '../../permissions/tags';
-import { knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../shared/buckets';
-import { useKey } from '../shared/keys';
+import { knownRegionOf, listFolders, onObjects, readBucketArn, readKeyPrefix } from '../common/buckets';
+import { useKey } from '../common/keys';
 
 /** Tells Velero's snapshots from the EBS CSI driver's, which have the cluster's tag too. */
 const BACKUP_TAG = 'velero.io/backup';

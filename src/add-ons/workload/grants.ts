@@ -6,7 +6,7 @@ import { Grant } from '../../permissions/statement';
 import { isWrite } from '../../policy/actions/action-table';
 import { isKnownOperator } from '../../policy/conditions';
 import { quote } from '../../private/prop-error';
-import { useKeys } from '../shared/keys';
+import { useKeys } from '../common/keys';
 
 /** Services that answer in a region of their own, whichever region the caller is in. */
 const GLOBAL_SERVICES = [

@@ -7,7 +7,7 @@ import { UNKNOWN } from '../../permissions/known-text';
 import { Action, actionTableDate, findAction } from '../../policy/actions/action-table';
 import { quote } from '../../private/prop-error';
 import { replaceTokens, tokenMarkers } from '../../private/tokens';
-import { requiredList } from '../shared/lists';
+import { requiredList } from '../common/lists';
 
 const EXACT_ACTION: Format = { description: 'one action with no wildcard, such as ec2:DescribeInstances', pattern: /^[a-z0-9-]+:[a-z0-9-]+$/i, longest: 128 };
 const ACTION: Format = { description: 'an action, such as s3:GetObject', pattern: /^(\*|[a-z0-9-]+:[a-z0-9*?-]+)$/i, longest: 128 };
