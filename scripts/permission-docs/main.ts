@@ -15,6 +15,11 @@ function list(values: readonly string[], separator: string = ', '): string {
   return values.map((value) => code(value.replaceAll(ACCOUNT, 'ACCOUNT').replaceAll(REGION, 'REGION'))).join(separator);
 }
 
+/** Marks a risk by which the holder gains the power of another identity. */
+function marked(risk: string): string {
+  return /administrator|any instance profile/.test(risk) ? `**Warning: privilege escalation.** ${risk}` : risk;
+}
+
 function statementText({ actions, resources, conditions, rationale, versions, onlyWith }: DocumentedStatement): string {
   const tests = Object.entries(conditions).flatMap(([operator, keys]) =>
     Object.entries(keys).map(([key, values]) => `${code(key)} ${operator} ${list([values].flat(), ' or ')}`));
@@ -25,7 +30,7 @@ function statementText({ actions, resources, conditions, rationale, versions, on
     ['Allows', list(actions)],
     ['On', `${list(resources)}${rationale.wildcard ? ` (${rationale.wildcard})` : ''}`],
     ['If', tests.join('; ')],
-    ['Risk', rationale.risk],
+    ['Risk', rationale.risk && marked(rationale.risk)],
   ];
   return [`- ${rationale.reason}`, ...details.flatMap(([label, text]) => text ? `  - ${label}: ${text}` : [])].join('\n');
 }
@@ -53,7 +58,7 @@ function risksPage(all: Page[]): string[] {
     'A risk with a prop arises with that prop, or is narrowed by it. [The security model](security.md) has the risks that all of them share.',
     ...all.flatMap((component) => {
       const rows = new Map(component.statements.flatMap(({ rationale: { risk, prop, findings = [] } }) =>
-        risk ? [[risk, [risk, prop ? code(prop) : '', list(findings)]] as [string, string[]]] : []));
+        risk ? [[risk, [marked(risk), prop ? code(prop) : '', list(findings)]] as [string, string[]]] : []));
       return rows.size > 0 ? [`## [${nameOf(component)}](permissions/${fileOf(component)})`, table(['Risk', 'Prop', 'Acknowledged rule'], [...rows.values()])] : [];
     }),
   ];

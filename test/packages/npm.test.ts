@@ -56,6 +56,7 @@ test.each<[string, () => string[]]>([
   // A gate that passes everything would pass the lines above too.
   const fault = 'new iam.Role(stack, "Anyone", { assumedBy: new iam.OrganizationPrincipal("o-0123456789") }).addToPolicy('
     + 'new iam.PolicyStatement({ actions: ["iam:PassRole"], resources: ["*"] }));';
-  fs.writeFileSync(path.join(app, 'faulty.js'), fs.readFileSync(path.join(app, 'app.js'), 'utf8').replace('app.synth();', `${fault}app.synth();`));
+  const [constructs] = fs.readFileSync(path.join(app, 'app.js'), 'utf8').split('app.synth();');
+  fs.writeFileSync(path.join(app, 'faulty.js'), `${constructs}${fault}app.synth();`);
   expect(() => synthesize(app, 'node faulty.js')).toThrow(/LeastPrivilege-PassRole/);
 });

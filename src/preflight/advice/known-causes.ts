@@ -44,5 +44,6 @@ export function knownCause({ constructs, statements }: Pick<Principal, 'construc
   const { valuesOf } = new RequestContext(request);
   const has = (key: string): boolean => Boolean(valuesOf(key)?.length);
   const tests = (tag?: string): boolean => tag !== undefined && statements.some(({ conditions }) => conditions.some(({ key }) => key.endsWith(`Tag/${tag}`)));
-  return KNOWN_CAUSES.find((cause) => constructs.some(({ type }) => cause.constructs.test(type)) && cause.applies(request, has) && !tests(cause.unlessTesting));
+  return KNOWN_CAUSES.filter((cause) => constructs.some(({ type }) => cause.constructs.test(type)))
+    .find((cause) => cause.applies(request, has) && !tests(cause.unlessTesting));
 }

@@ -63,7 +63,8 @@ export function takenAwayBy(prop: string): Advice {
 
 /** The prop that takes an action away, on whatever resource. */
 export function propRemoving(action: string, constructs: readonly LibraryConstruct[]): string | undefined {
-  return constructs.flatMap(({ available }) => available).find((statement) => statement.rationale.inverse && appliesTo(statement, action))?.rationale.prop;
+  return constructs.flatMap(({ available }) => available)
+    .find((statement) => statement.rationale.inverse && appliesTo(statement, action))?.rationale.prop;
 }
 
 function widening({ rationale }: Offer, arn: string): Step | undefined {
