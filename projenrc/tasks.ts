@@ -12,6 +12,8 @@ export function configureTasks(project: awscdk.AwsCdkConstructLibrary): void {
   project.package.setScript('postprepare', 'node -e "process.exitCode = +!fs.existsSync(\'.jsii\')" || projen compile');
 
   project.compileTask.exec('ts-node --transpileOnly scripts/lazy-index.ts');
+  // npm makes a command executable when it installs it, but the Python package runs the file as it was packed.
+  project.compileTask.exec('node -e "fs.chmodSync(\'lib/cli/bin.js\', 0o755)"');
 
   const examples = project.addTask('examples', { description: 'Synthesize every example with the CDK CLI, offline' });
   examples.spawn(project.compileTask);

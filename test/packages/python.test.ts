@@ -12,4 +12,5 @@ test('the wheel installs into a fresh app, which passes the packs and gives Type
   run(app, '.venv/bin/pip', 'install', '--quiet', '--no-compile', wheel);
 
   expect(synthesize(app, '.venv/bin/python app.py')).toEqual(referenceTemplate());
+  expect(run(app, '.venv/bin/cdk-k8s-least-privilege', 'check')).toContain('No findings');
 });
